@@ -22,9 +22,10 @@ from app.jobs.runner import Lane, Runner, Task
 from app.proposals import calls
 from app.speech.studio import Studio
 from app.store.backups import Backups
-from app.store.database import Store
+from app.store.database import Store, get
 from app.store.folder import open_folder
 from app.store.recordings import Recordings
+from app.store.tables import Project
 from app.tools.toolbox import Toolbox
 
 
@@ -50,6 +51,9 @@ def _lanes(rack: Rack, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
         def task(run: Run) -> Finish:
             with rack.use(run) as loaded:
                 run.begin(loaded.name)
+                if run.job.project_id:
+                    with run.store.read() as db:
+                        get(db, Project, run.job.project_id)  # Refused if it is now in the trash.
                 return move(run, loaded.models)
 
         return task

@@ -24,9 +24,10 @@ def start(db: Db, session: Session, text: str) -> Job:
 
 
 def harden(db: Db, note: Note) -> Session:
-    """Open a session whose first turn is the note."""
+    """Open the note's session, and question the note unless that has been done as it stands."""
     session = sessions.start_hardening(db, note)
-    start(db, session, note.text)
+    if all(turn.text != note.text for turn in sessions.turns(db, session.id)):
+        start(db, session, note.text)
     return session
 
 

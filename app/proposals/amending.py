@@ -38,7 +38,7 @@ def undo(db: Db, proposal: Proposal) -> None:
 def objection(db: Db, proposal: Proposal) -> str | None:
     amendment = change_of(proposal, Amendment)
     card = find(db, VoiceCard, amendment.card_id)
-    if card.removed or amended(card.text, amendment, proposal.text) == card.text:
+    if card.removed or amended(card.text, amendment, proposal.wording) == card.text:
         return f"That line of the card has changed since this was proposed. {bases.ASK_AGAIN}"
     return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from app.core.text import excerpt
+from app.core.words import CONCLUSIONS
 from app.store import revisions
 from app.store.database import Db
 from app.store.tables import Canon, Proposal, Prose
@@ -17,8 +18,10 @@ def changed(db: Db, proposal: Proposal, record_id: str) -> Canon | None:
     """The record, if it is not what it was. One that was changed and changed back still is."""
     base = revisions.numbered(db, record_id, proposal.bases[record_id])
     record = revisions.record_of(db, base)
-    current = revisions.state_of(record)
-    return record if any(current.get(f) != base.state.get(f) for f in _SUBSTANCE) else None
+    current, was = revisions.state_of(record), base.state
+    if proposal.kind in CONCLUSIONS:  # It moves with its note.
+        was = was | {"project_id": proposal.project_id}
+    return record if any(current.get(f) != was.get(f) for f in _SUBSTANCE) else None
 
 
 def first_change(db: Db, proposal: Proposal, among: Iterable[str] | None = None) -> str | None:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from sqlmodel import col, select
 
+from app.core.text import sentences
 from app.core.words import EntryKind, NoteState
 from app.proposals import reverting
 from app.store import intents, notes, revisions
@@ -35,7 +36,9 @@ def withdraw_intent(db: Db, proposal: Proposal) -> None:
     """A note stays hardened until the last intent that came of it is undone."""
     made = reverting.made_by(db, proposal)
     reverting.revert(db, (one for one in made if one.table != Note.__name__))
-    if note := _source(db, proposal):
+    [born] = (one for one in made if one.table == Intent.__name__ and one.number == 1)
+    note_id = find(db, Intent, born.record_id).note_id
+    if note_id and not (note := find(db, Note, note_id)).removed:
         others = select(Intent.id).where(Intent.note_id == note.id, ~col(Intent.removed))
         if not db.exec(others).first():
             notes.edit(db, note, state=_before_approval(db, note))
@@ -48,12 +51,19 @@ def keep_as_note(db: Db, proposal: Proposal, text: str) -> None:
 
 
 def _source(db: Db, proposal: Proposal) -> Note | None:
-    """The note that it crystallizes, or else the one that its session was hardening."""
-    note_id = proposal.note_id
-    if note_id is None and proposal.session_id:
-        note_id = find(db, Session, proposal.session_id).note_id
+    """The note whose idea it is: the one that it crystallizes, or else one that it quotes.
+
+    A session settles other things than the idea that it began with, and may park that idea.
+    """
+    if proposal.note_id:
+        return get(db, Note, proposal.note_id)
+    note_id = proposal.session_id and find(db, Session, proposal.session_id).note_id
     note = find(db, Note, note_id) if note_id else None
-    return note if note and not note.removed else None
+    if note is None or note.removed or note.state is NoteState.NOT_YET:
+        return None
+    own = {" ".join(span.text.split()) for span in sentences(note.text)}
+    quotes = (" ".join(span.text.split()) for one in proposal.evidence for span in sentences(one))
+    return None if own.isdisjoint(quotes) else note
 
 
 def _before_approval(db: Db, note: Note) -> NoteState | None:

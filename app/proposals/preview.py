@@ -62,8 +62,7 @@ class Preview:
 
 
 def preview(db: Db, proposal: Proposal) -> Preview:
-    text = proposal.approved_text if proposal.state is ProposalState.APPROVED else None
-    text = text or proposal.text
+    text = proposal.wording if is_worded(proposal) else proposal.text
     old_id, waits = proposal.supersedes_id, proposal.state is ProposalState.PENDING
     # A sorting is shown, and so approved, without the notes that have changed.
     can_go_stale = waits and proposal.kind is not ProposalKind.SORTING
@@ -114,7 +113,7 @@ def _amendment(db: Db, proposal: Proposal) -> AmendmentView:
     amendment = change_of(proposal, Amendment)
     source = find(db, VoiceCard, amendment.card_id).text
     old = lines.of(source, amendment.section)
-    new = lines.of(amended(source, amendment, proposal.text), amendment.section)
+    new = lines.of(amended(source, amendment, proposal.wording), amendment.section)
     shown = [Piece("kept" if line in new else "removed", line) for line in old]
     shown += [Piece("added", line) for line in new if line not in old]
     return AmendmentView(amendment, Card.parse(source).name, shown)

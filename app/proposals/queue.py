@@ -8,8 +8,9 @@ from sqlmodel import col, func, select
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState
 from app.moves.results import Suggestion
 from app.proposals.payloads import dumped
-from app.store.database import Db, add
-from app.store.tables import Job, Project, Proposal
+from app.store import sessions
+from app.store.database import Db, add, find
+from app.store.tables import Job, Project, Proposal, Session
 
 _PENDING = col(Proposal.state) == ProposalState.PENDING
 _TRASHED = select(Project.id).where(Project.id == Proposal.project_id, col(Project.removed))
@@ -45,10 +46,13 @@ def submit(
         conflicts=[one for one in conflicts if one != suggestion.supersedes_id],
         bases={record_id: seen[record_id] for record_id in (*named, *conflicts) if record_id},
     )
+    if session_id:  # Its note may have been moved while the job ran.
+        sessions.take_along(find(db, Session, session_id), proposal)
     twin = _twin(db, proposal)
     if twin is None:
         return add(db, proposal)
-    return twin.sqlmodel_update(proposal.model_dump(exclude={"id", "created"}))
+    own = {"approved_text"} if twin.wording != twin.text else set()
+    return twin.sqlmodel_update(proposal.model_dump(exclude={"id", "created", *own}))
 
 
 def as_result(made: Sequence[Proposal]) -> dict[str, Any]:

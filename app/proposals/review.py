@@ -45,7 +45,8 @@ def approve(
         _redirect(proposal, destinations)
     if parts:
         strands.amend(proposal, parts)
-    wording = proposal.text if text is None else text
+    standing = proposal.wording if is_worded(proposal) else proposal.text
+    wording = standing if text is None else text
     if proposal.state is ProposalState.APPROVED and text in (None, proposal.approved_text):
         return proposal
     _require_pending(proposal)
@@ -79,6 +80,8 @@ def undo(db: Db, proposal: Proposal) -> Proposal:
     if proposal.state is ProposalState.APPROVED:
         with revisions.on_behalf_of(db, proposal.id):
             KINDS[proposal.kind].undo(db, proposal)
+    if proposal.approved_text == proposal.text or not is_worded(proposal):
+        proposal.approved_text = None
     proposal.applied, proposal.state, proposal.decided = [], ProposalState.PENDING, None
     return proposal
 

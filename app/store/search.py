@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from sqlalchemy.orm.attributes import get_history
 from sqlmodel import Field, SQLModel
 
 from app.core.text import UNSPACED
@@ -54,6 +55,11 @@ def _keep_up(db: sa.orm.Session, _: object) -> None:
     for record in (*db.new, *db.dirty):
         if isinstance(record, Project | Note | Intent | Prose | Turn):
             _index(db.connection(), record)
+        elif isinstance(record, Session) and get_history(record, "project_id").deleted:
+            db.connection().exec_driver_sql(
+                "UPDATE indexed SET project_id = ? WHERE target_id = ?",
+                (record.project_id, record.id),
+            )
 
 
 def _index(sql: sa.Connection, record: Project | Note | Intent | Prose | Turn) -> None:

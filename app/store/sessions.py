@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
+import sqlalchemy as sa
 from sqlmodel import col, func, select
 
 from app.core import limits
 from app.core.errors import Invalid
 from app.core.text import excerpt
-from app.core.words import EntryKind, NoteState, Role
+from app.core.words import CONCLUSIONS, EntryKind, NoteState, ProposalState, Role
 from app.store import mentions, notes, revisions
 from app.store.database import Db, add, get
-from app.store.tables import Note, Project, Session, Turn, now
+from app.store.tables import Job, Note, Project, Proposal, Session, Turn, now
 
 
 def start(db: Db, project_id: str, turns: Sequence[tuple[Role, str]] = ()) -> Session:
@@ -19,13 +20,63 @@ def start(db: Db, project_id: str, turns: Sequence[tuple[Role, str]] = ()) -> Se
     return session
 
 
+def usable(db: Db, session_id: str) -> Session:
+    """A session whose project is not in the trash."""
+    session = get(db, Session, session_id)
+    get(db, Project, session.project_id)
+    return session
+
+
 def start_hardening(db: Db, note: Note) -> Session:
+    """A note that is already being hardened goes on in the session that it has."""
     if note.project_id is None:
         raise Invalid("File this note into a project before hardening it.")
     if note.kind is EntryKind.CLIPPING:
         raise Invalid("That note is from the web. Throw your own idea, and pull it in with @.")
+    get(db, Project, note.project_id)
+    if note.state is NoteState.HARDENING and (session := latest(db, note.id)):
+        _follow(db, note)
+        session.ended = False
+        return session
     notes.edit(db, note, state=NoteState.HARDENING)
     return add(db, Session(project_id=note.project_id, note_id=note.id))
+
+
+@sa.event.listens_for(Db, "before_flush")
+def _follow_moved_notes(db: Db, *_: object) -> None:
+    """Here, because filing, sorting, undoing and importing all move notes."""
+    for note in [record for record in db.dirty if isinstance(record, Note)]:
+        if sa.orm.attributes.get_history(note, "project_id").has_changes():
+            _follow(db, note)
+
+
+def _follow(db: Db, note: Note) -> None:
+    """A note's sessions belong to its project, with their jobs and waiting conclusions."""
+    if note.project_id is None:
+        return
+    left = select(Session).where(Session.note_id == note.id, Session.project_id != note.project_id)
+    for session in db.exec(left).all():
+        session.project_id = note.project_id
+        for job in db.exec(select(Job).where(Job.subject_id == session.id)):
+            job.project_id = note.project_id
+        for proposal in db.exec(select(Proposal).where(Proposal.session_id == session.id)):
+            take_along(session, proposal)
+
+
+def take_along(session: Session, proposal: Proposal) -> None:
+    """Point a waiting conclusion at the session's project.
+
+    One that only replaces an intent stays in the project that has the intent.
+    """
+    if (
+        proposal.project_id != session.project_id
+        and proposal.state is ProposalState.PENDING
+        and proposal.kind in CONCLUSIONS
+        and (proposal.note_id or not proposal.supersedes_id)
+    ):
+        proposal.project_id, proposal.supersedes_id = session.project_id, None
+        proposal.conflicts = []
+        proposal.bases = {key: n for key, n in proposal.bases.items() if key == proposal.note_id}
 
 
 def say(db: Db, session: Session, text: str) -> Turn:

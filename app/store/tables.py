@@ -203,8 +203,14 @@ class Proposal(Record, table=True):
     state: ProposalState = _word(ProposalState, ProposalState.PENDING, index=True)
     decided: datetime | None = None
     approved_text: str | None = None
+    """The wording that the writer last approved. Undoing that does not take it from them."""
     applied: list[int] = json_field(list)
     """The clocks of the revisions that approving it made."""
+
+    @property
+    def wording(self) -> str:
+        """What the writer is shown, and what approving it as it stands applies."""
+        return self.approved_text or self.text
 
     @property
     def home(self) -> str:

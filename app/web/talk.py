@@ -116,7 +116,7 @@ class Talk:
             self._place.skipped.append(asked.id)
             return self.go_on(f"Nothing has changed. {refusal}")
         self._place.decided = asked.id
-        return self.go_on(f"{verdict}: {asked.text} Say undo to take that back.")
+        return self.go_on(f"{verdict}: {asked.wording} Say undo to take that back.")
 
     def _undo(self) -> Step:
         decided = self._own(self._place.decided)
@@ -136,7 +136,7 @@ class Talk:
         if proposal.supersedes_id:
             old = find(self._db, Intent, proposal.supersedes_id)
             against.insert(0, f"It would replace this intent: {old.text}")
-        lines = [opening, f"{_KINDS[proposal.kind]}: {proposal.text}", *against, _CHOICES]
+        lines = [opening, f"{_KINDS[proposal.kind]}: {proposal.wording}", *against, _CHOICES]
         return self._step("\n\n".join(filter(None, lines)))
 
     def _own(self, proposal_id: str | None) -> Proposal | None:

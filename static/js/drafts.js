@@ -43,6 +43,37 @@ document.addEventListener("saved", ({ target: form, detail: sent }) => {
   }
 });
 
+// An edit to a record is saved before any other button of its page takes effect.
+const unsaved = () =>
+  [...document.querySelectorAll("form:has(input[name=revision]):has([data-changed][hidden]) [data-keep]")].find(
+    (box) => box.value !== box.defaultValue && box.value.trim(),
+  );
+const followers = new WeakMap();
+
+document.addEventListener(
+  "submit",
+  ({ target: form }) => {
+    const box = unsaved();
+    followers.delete(form);
+    if (!box || box.form === form || form.method !== "post") return;
+    followers.set(form, box.form);
+    box.form.requestSubmit();
+  },
+  { capture: true },
+);
+
+// Requests go out in order, so by now that save has either succeeded or been refused.
+const refused = new WeakSet();
+document.addEventListener("htmx:before:request", (event) => {
+  const form = event.detail.ctx.sourceElement;
+  if (refused.has(followers.get(form))) event.preventDefault();
+  else refused.add(form);
+});
+document.addEventListener("saved", ({ target: form }) => refused.delete(form));
+
+// The newer text comes in, and `restore` puts the edit back above it.
+document.addEventListener("outdated", ({ target: form }) => (form.dataset.saved = "yes"));
+
 // A refresh must not slip a newer revision, or its text, under an edit that is not yet saved.
 document.addEventListener("htmx:before:swap", () => {
   for (const revision of document.querySelectorAll("input[name=revision]")) {

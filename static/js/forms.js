@@ -40,7 +40,13 @@ onForm("htmx:after:request", (form, context) => {
 });
 
 onForm("htmx:error", () => toast(UNREACHABLE, { error: true }));
-onForm("htmx:finally:request", (form) => sending.delete(form));
+onForm("htmx:finally:request", (form, context) => {
+  sending.delete(form);
+  if (context.response?.status !== 409) return;
+  // The page is out of date. As it now stands, it shows what changed and the way on.
+  form.dispatchEvent(new CustomEvent("outdated", { bubbles: true }));
+  htmx.ajax("GET", location.pathname + location.search, { target: "#page", select: "#page", swap: "outerMorph" });
+});
 
 // After the first click of a double click, another button may have moved under the pointer.
 document.addEventListener(

@@ -3,6 +3,7 @@
 const cards = () => [...document.querySelectorAll("article.proposal")];
 const queue = () => document.querySelector("[data-queue]");
 let editing = null;
+let next = []; // The ids of the cards to go on with after a decision, in order of preference.
 
 function showEditing() {
   for (const card of cards()) card.classList.toggle("editing", card.id === editing);
@@ -14,8 +15,16 @@ function toggleEditing(card) {
   (editing ? card.querySelector(".reword :is(textarea, label > *)") : card).focus();
 }
 
-function focusQueue() {
-  if (!editing) queue()?.querySelector(".pending")?.focus({ preventScroll: true });
+const waiting = () => [...(queue()?.querySelectorAll(".proposal.pending") ?? [])];
+
+function show(card) {
+  card?.focus({ preventScroll: true });
+  card?.scrollIntoView({ block: card.offsetHeight > innerHeight ? "start" : "nearest" });
+}
+
+function isInView(card) {
+  const { top, bottom } = card.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -28,24 +37,33 @@ document.addEventListener("keydown", (event) => {
   if (event.target.closest("input, textarea, select, [contenteditable]")) return;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const step = { j: 1, k: -1 }[event.key];
-  if (step) return cards()[Math.max(0, cards().indexOf(card) + step)]?.focus();
+  if (step) return show(cards()[Math.max(0, cards().indexOf(card) + step)]);
   if (event.repeat) return;
   const pressed = `[data-key="${CSS.escape(event.key)}"]`;
   // In the queue, the latest decision is the first that can be undone.
   const button = card?.querySelector(pressed) ?? (event.key === "u" && queue()?.querySelector(pressed));
   if (button) {
     event.preventDefault();
-    button.click();
+    // Nothing is decided unseen.
+    if (event.key === "u" || isInView(card)) button.click();
+    else show(card);
   }
 });
 
 document.addEventListener("saved", ({ target }) => {
-  if (target.closest(".proposal")) editing = null;
+  const card = target.closest(".proposal");
+  if (!card) return;
+  editing = null;
+  const ids = waiting().map(({ id }) => id);
+  const at = Math.max(0, ids.indexOf(card.id));
+  next = [card.id, ...ids.slice(at), ...ids.slice(0, at).reverse()];
 });
 
-document.addEventListener("htmx:finally:swap", ({ detail }) => {
+document.addEventListener("htmx:finally:swap", () => {
   showEditing();
-  if (detail.ctx.request.method === "POST") focusQueue();
+  const left = new Map(waiting().map((card) => [card.id, card]));
+  if (next.length) show(left.get(next.find((id) => left.has(id))) ?? waiting()[0]);
+  next = [];
 });
 
-focusQueue();
+waiting()[0]?.focus({ preventScroll: true });

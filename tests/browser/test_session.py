@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.harness import until
 from tests.jobs.stalling import FIRST, IDEA, SECOND, stalling
+from tests.proposals.waiting import submit
 from tests.scripted import scripted
 
 
@@ -122,12 +123,40 @@ def test_an_edit_made_against_an_old_revision_is_kept_and_overwrites_nothing(men
         )
     box.fill("Mine")
     mentat.patch(url, text="Theirs", revision=3)
+    page.get_by_role("button", name="Question it").click()
+    expect(page.locator("#toast")).to_contain_text("changed somewhere else")
+    expect(page.locator("[data-changed]")).to_contain_text("Theirs")
+    expect(page.locator("[data-changed]")).to_be_visible()
+    expect(box).to_have_value("Mine")
     page.get_by_role("button", name="Pin").click()
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
-    save.click()
-    expect(page.locator("#toast")).to_contain_text("changed somewhere else")
     expect(box).to_have_value("Mine")
-    assert mentat.get(url)["text"] == "Theirs"
+    assert (mentat.get(url)["text"], mentat.get(url)["state"]) == ("Theirs", "raw")
+    save.click()
+    expect(page.locator("#toast")).to_have_text("Saved.")
+    assert mentat.get(url)["text"] == "Mine"
+
+
+def test_an_edit_is_saved_before_the_note_is_pinned_or_questioned(open_mentat, visit):
+    mentat = open_mentat()
+    url = f"/notes/{mentat.post(f'{mentat.project()}/notes', text='First')['id']}"
+    page = visit(mentat, url)
+    page.get_by_label("The note").fill("Second")
+    page.get_by_role("button", name="Pin").click()
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    assert mentat.get(url)["text"] == "Second"
+    page.get_by_label("The note").fill("Third")
+    page.get_by_role("button", name="Question it").click()
+    expect(page.locator(".turn.words")).to_have_text(["You: Third"])
+
+
+def test_a_session_that_is_ended_after_a_request_offers_to_distill(mentat, visit):
+    session = mentat.session(mentat.project(), IDEA)
+    submit(mentat, session, "intent", IDEA)
+    page = visit(mentat, session)
+    page.get_by_role("button", name="End the session").click()
+    expect(page.locator("#offer")).to_contain_text("This session has ended")
+    expect(page.get_by_role("button", name="Distill it")).to_be_visible()
 
 
 def test_the_palette_finds_and_goes_and_an_at_sign_pulls_a_scene_in(open_mentat, visit, snap):

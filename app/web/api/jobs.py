@@ -9,8 +9,9 @@ from app.core.words import JobState, Phase
 from app.jobs import checking, interrogating, proposing, records
 from app.jobs.ahead import Expected
 from app.jobs.desk import Desk
+from app.store import sessions
 from app.store.database import get
-from app.store.tables import Job, Note, Project, Prose, Session
+from app.store.tables import Job, Note, Project, Prose
 from app.web.bodies import Text
 from app.web.depends import AfterPulse, Reading, TheDesk, Write
 
@@ -46,19 +47,19 @@ def view(job: Job, desk: Desk, pulse: int = 0) -> JobView:
 
 @router.post("/sessions/{id}/interrogate", status_code=202)
 def interrogate(id: str, body: Text, write: Write, desk: TheDesk) -> JobView:
-    job = write(lambda db: interrogating.start(db, get(db, Session, id), body.text))
+    job = write(lambda db: interrogating.start(db, sessions.usable(db, id), body.text))
     desk.ahead.expect(Expected(job.project_id or "", id))
     return view(job, desk)
 
 
 @router.post("/sessions/{id}/distill", status_code=202)
 def distill(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: proposing.start_distill(db, get(db, Session, id))), desk)
+    return view(write(lambda db: proposing.start_distill(db, sessions.usable(db, id))), desk)
 
 
 @router.post("/sessions/{id}/propose", status_code=202)
 def propose(id: str, body: Text, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: proposing.start(db, get(db, Session, id), body.text)), desk)
+    return view(write(lambda db: proposing.start(db, sessions.usable(db, id), body.text)), desk)
 
 
 @router.post("/notes/{id}/propose", status_code=202)

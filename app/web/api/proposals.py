@@ -3,7 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from app.core.words import ProposalState
 from app.proposals import queue, review, strands
+from app.proposals.kinds import is_worded
 from app.store.database import get
 from app.store.tables import Project, Proposal
 from app.web.bodies import Few
@@ -21,20 +23,27 @@ class Approval(BaseModel):
     """For a dictation: the title and project of each part."""
 
 
+def _shown(proposal: Proposal) -> Proposal:
+    """While it waits, its `text` is what approving it would apply."""
+    if proposal.state is not ProposalState.PENDING or not is_worded(proposal):
+        return proposal
+    return Proposal.model_validate(proposal.model_dump() | {"text": proposal.wording})
+
+
 @router.get("/projects/{id}/proposals")
 def list_pending(id: str, db: Reading) -> list[Proposal]:
-    return queue.pending(db, get(db, Project, id).id)
+    return [_shown(one) for one in queue.pending(db, get(db, Project, id).id)]
 
 
 @router.get("/proposals")
 def list_all_pending(db: Reading) -> list[Proposal]:
     """Those of every project, and those about the inbox."""
-    return queue.pending(db)
+    return [_shown(one) for one in queue.pending(db)]
 
 
 @router.get("/proposals/{id}")
 def read_proposal(id: str, db: Reading) -> Proposal:
-    return get(db, Proposal, id)
+    return _shown(get(db, Proposal, id))
 
 
 @router.post("/proposals/{id}/approve")
@@ -50,4 +59,4 @@ def reject(id: str, write: Write) -> Proposal:
 
 @router.post("/proposals/{id}/undo")
 def undo(id: str, write: Write) -> Proposal:
-    return write(lambda db: review.undo(db, get(db, Proposal, id)))
+    return _shown(write(lambda db: review.undo(db, get(db, Proposal, id))))

@@ -4,8 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from app.jobs.ahead import Expected
-from app.store.database import get
-from app.store.tables import Session
+from app.store import sessions
 from app.web.depends import TheDesk, Write
 from app.web.talk import Place, Step, Talk
 
@@ -21,7 +20,7 @@ class Utterance(BaseModel):
 @router.post("/sessions/{id}/talk")
 def talk(id: str, body: Utterance, write: Write, desk: TheDesk) -> Step:
     with desk.store.write() as db:
-        session = get(db, Session, id)
+        session = sessions.usable(db, id)
         under_way = Talk(db, session, body.place, write)
         step = under_way.go_on() if body.text is None else under_way.hear(body.text)
     desk.ahead.expect(Expected(session.project_id, id))

@@ -7,8 +7,9 @@ from app.core.signature import Signature, Value
 from app.jobs import calling
 from app.jobs.desk import Desk
 from app.proposals import calls, clippings, running
+from app.store import sessions
 from app.store.database import get
-from app.store.tables import Note, Proposal, Session
+from app.store.tables import Note, Proposal
 from app.tools import search, shelf
 from app.web.api.jobs import JobView, view
 from app.web.bodies import Few
@@ -101,7 +102,7 @@ def propose_call(
     id: str, name: str, write: Write, desk: TheDesk, body: Request | None = None
 ) -> JobView:
     text = body.text if body else ""
-    return view(write(lambda db: calling.start(db, get(db, Session, id), name, text)), desk)
+    return view(write(lambda db: calling.start(db, sessions.usable(db, id), name, text)), desk)
 
 
 @router.get("/proposals/{id}/call")

@@ -76,7 +76,14 @@ def show_note(id: str, page: Page) -> Response:
 def edit_note(
     id: str, page: Page, write: Write, revision: Annotated[int, Form()], text: Field = ""
 ) -> Response:
-    write(lambda db: notes.edit(db, get(db, Note, id), base=revision, text=text))
+    def edit(db: Db) -> Note:
+        """Pinning, filing or questioning the note meanwhile has changed none of its words."""
+        note = get(db, Note, id)
+        is_older = 0 < revision < note.revision
+        is_same = is_older and revisions.numbered(db, id, revision).state["text"] == note.text
+        return notes.edit(db, note, base=None if is_same else revision, text=text)
+
+    write(edit)
     return page.stay()
 
 

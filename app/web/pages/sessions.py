@@ -68,7 +68,7 @@ def show_session(id: str, page: Page) -> Response:
 @router.post("/sessions/{id}/say")
 def say(id: str, page: Page, write: Write, text: Field = "", act: Field = "") -> Response:
     def start(db: Db) -> Job:
-        session = get(db, Session, id)
+        session = sessions.usable(db, id)
         if act == "spar":
             return proposing.start(db, session, text, "spar")
         if act == "propose":
@@ -84,25 +84,25 @@ def say(id: str, page: Page, write: Write, text: Field = "", act: Field = "") ->
 
 @router.post("/sessions/{id}/crystallize")
 def crystallize(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: proposing.start(db, get(db, Session, id), "", "crystallize"))
+    write(lambda db: proposing.start(db, sessions.usable(db, id), "", "crystallize"))
     return page.stay()
 
 
 @router.post("/sessions/{id}/distill")
 def distill(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: proposing.start_distill(db, get(db, Session, id)))
+    write(lambda db: proposing.start_distill(db, sessions.usable(db, id)))
     return page.stay()
 
 
 @router.post("/sessions/{id}/end")
 def end(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: sessions.end(get(db, Session, id)))
+    write(lambda db: sessions.end(sessions.usable(db, id)))
     return page.stay()
 
 
 @router.post("/sessions/{id}/park")
 def park(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: sessions.park(db, get(db, Session, id)))
+    write(lambda db: sessions.park(db, sessions.usable(db, id)))
     return page.stay()
 
 
