@@ -1,6 +1,7 @@
 """Errors whose message is written for the writer. Anything else is a bug."""
 
 import errno
+from typing import Literal
 
 
 class MentatError(Exception):
@@ -21,6 +22,14 @@ class NotFound(MentatError):
 
 class Conflict(MentatError):
     """The request was made against a state that has since changed."""
+
+
+class Blocked(Conflict):
+    """Something else has to be done first, which a page offers to do."""
+
+    def __init__(self, message: str, remedy: Literal["restore", "undo"], record_id: str) -> None:
+        super().__init__(message)
+        self.remedy, self.record_id = remedy, record_id
 
 
 class StoreError(MentatError):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from app.core.words import ProposalKind
+from app.core.words import ProposalKind, ProposalState
 from app.proposals import amending, bases, calls, conclusions, reverting, sparring, strands, tidying
 from app.proposals.outlines import applying, undoing
 from app.store.database import Db
@@ -38,3 +38,10 @@ KINDS = {
 def is_worded(proposal: Proposal) -> bool:
     """A line that is to be removed has no other wording either."""
     return KINDS[proposal.kind].worded and not proposal.payload.get("removes")
+
+
+def wording_of(db: Db, proposal: Proposal) -> str:
+    """What the writer is shown, and what approving it as it stands applies."""
+    if proposal.kind is ProposalKind.SPARRING and proposal.state is not ProposalState.APPROVED:
+        return sparring.wording(db, proposal)
+    return proposal.wording if is_worded(proposal) else proposal.text

@@ -10,7 +10,7 @@ from app.moves.amend import lines
 from app.moves.changes import Amendment, NewOutline, Sorting, Strands
 from app.proposals import bases, calls, review
 from app.proposals.amending import amended
-from app.proposals.kinds import is_worded
+from app.proposals.kinds import is_worded, wording_of
 from app.proposals.outlines import view
 from app.proposals.payloads import change_of
 from app.stance.card import Card
@@ -62,7 +62,7 @@ class Preview:
 
 
 def preview(db: Db, proposal: Proposal) -> Preview:
-    text = proposal.wording if is_worded(proposal) else proposal.text
+    text = wording_of(db, proposal)
     old_id, waits = proposal.supersedes_id, proposal.state is ProposalState.PENDING
     # A sorting is shown, and so approved, without the notes that have changed.
     can_go_stale = waits and proposal.kind is not ProposalKind.SORTING

@@ -6,7 +6,7 @@ from app.core import limits
 from app.core.errors import Conflict, Invalid
 from app.core.words import ProposalKind, ProposalState
 from app.proposals import bases, strands, tidying
-from app.proposals.kinds import KINDS, is_worded
+from app.proposals.kinds import KINDS, is_worded, wording_of
 from app.proposals.payloads import dumped
 from app.store import intents, revisions
 from app.store.database import Db, find
@@ -45,8 +45,7 @@ def approve(
         _redirect(proposal, destinations)
     if parts:
         strands.amend(proposal, parts)
-    standing = proposal.wording if is_worded(proposal) else proposal.text
-    wording = standing if text is None else text
+    wording = wording_of(db, proposal) if text is None else text
     if proposal.state is ProposalState.APPROVED and text in (None, proposal.approved_text):
         return proposal
     _require_pending(proposal)

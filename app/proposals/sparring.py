@@ -1,13 +1,19 @@
 """Making a sparring draft the writer's own."""
 
 from app.proposals import reverting
-from app.store import prose, revisions
+from app.store import prose, revisions, sparring
 from app.store.database import Db, find, get
 from app.store.tables import Proposal, Prose
 
 
+def wording(db: Db, proposal: Proposal) -> str:
+    """The draft as the writer has reworked it."""
+    return sparring.rewrite_of(db, proposal).text
+
+
 def adopt(db: Db, proposal: Proposal, text: str) -> None:
     """Into the scene that it was opened beside, or else as a new one."""
+    sparring.reword(db, proposal, text)
     if prose_id := proposal.payload.get("prose_id"):
         prose.insert(db, get(db, Prose, prose_id), text, proposal.payload.get("after_line"))
     else:

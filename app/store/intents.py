@@ -32,8 +32,9 @@ def _text(text: str) -> str:
 def _scope(db: Db, project_id: str, scope: Scope) -> dict[str, Any]:
     if scope.from_id or scope.until_id:
         outline = Outline.of(db, project_id)
-        first, last = (outline[end] if end else None for end in (scope.from_id, scope.until_id))
-        if first and last and first.index > last.last_index:
+        ends = (scope.from_id, scope.until_id)
+        first, last = (outline.end(end) or outline[end] if end else None for end in ends)
+        if first and last and first.index > max(last.index, last.last_index):
             raise Invalid(f"“{first.title}” comes after “{last.title}”, so nothing lies between.")
     tags = prose.clean_tags([scope.tag or ""])
     return asdict(Scope(tags[0] if tags else None, scope.from_id or None, scope.until_id or None))
@@ -78,17 +79,14 @@ def scope_of(intent: Intent) -> Scope:
 
 
 def exemption(intent: Intent, node: Node, outline: Outline) -> str | None:
-    """Why the intent does not apply to this prose, or None if it does.
-
-    An end of the scope that has gone to the trash no longer limits it.
-    """
+    """Why the intent does not apply to this prose, or None if it does."""
     if intent.tag and intent.tag not in node.tags:
         return f"It applies only to scenes tagged “{intent.tag}”."
     unreal = [tag for tag in node.tags if tag in UNREAL_TAGS]
     if unreal and intent.tag not in unreal:
         return f"This scene is tagged “{unreal[0]}”."
-    if (first := outline.get(intent.from_id)) and node.index < first.index:
+    if (first := outline.end(intent.from_id)) and node.index < first.index:
         return f"It applies from “{first.title}”."
-    if (last := outline.get(intent.until_id)) and node.index > last.last_index:
+    if (last := outline.end(intent.until_id)) and node.index > last.last_index:
         return f"It applies until “{last.title}”."
     return None

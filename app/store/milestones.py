@@ -9,8 +9,8 @@ from sqlmodel import Field, col, or_, select
 
 from app.core import limits
 from app.core.text import excerpt
-from app.store import prose, revisions
-from app.store.database import Db, add, get
+from app.store import prose, revisions, versions
+from app.store.database import Db, add, find, get
 from app.store.outline import Outline
 from app.store.tables import Project, Prose, Record, Revision
 
@@ -92,7 +92,9 @@ def changes(db: Db, milestone: Milestone) -> list[Change]:
 
 def restore(db: Db, milestone: Milestone) -> Milestone:
     """Go back to it by new revisions. Gives the milestone that undoes this."""
-    scene = get(db, Prose, milestone.prose_id) if milestone.prose_id else None
+    scene = None
+    if milestone.prose_id:
+        scene = versions.brought_back(db, find(db, Prose, milestone.prose_id))
     name = f"Before going back to “{excerpt(milestone.name)}”"
     before = take(db, scene or get(db, Project, milestone.project_id), name)
     for change in changes(db, milestone):

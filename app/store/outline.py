@@ -2,15 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from app.core.errors import NotFound
 from app.core.words import ProseKind
 from app.store.database import Db
 
-_ROWS = """SELECT id, parent_id, kind, title, words, tags FROM prose
-           WHERE project_id = ? AND NOT removed ORDER BY position"""
+_ROWS = """SELECT id, parent_id, kind, title, words, tags, removed FROM prose
+           WHERE project_id = ? ORDER BY position"""
 _KINDS = {kind.value: kind for kind in ProseKind}
 
 
@@ -29,21 +29,28 @@ class Node:
     """The index of its last descendant, or its own."""
     words: int = 0
     """Its own and its descendants'."""
+    removed: bool = False
+    """If so, it is in no outline: its `index` is that of the next node, and it spans none."""
 
 
 def _walk(node: Node, children: dict[str | None, list[Node]], nodes: list[Node]) -> None:
     node.index, node.words = len(nodes), node.own_words
-    nodes.append(node)
+    if node.removed:
+        node.words = 0
+    else:
+        nodes.append(node)
     for child in children.get(node.id, ()):
         child.depth, child.tags = node.depth + 1, node.tags + child.tags
+        child.removed |= node.removed
         _walk(child, children, nodes)
         node.words += child.words
     node.last_index = len(nodes) - 1
 
 
 class Outline:
-    def __init__(self, nodes: list[Node]) -> None:
+    def __init__(self, nodes: list[Node], removed: Iterable[Node] = ()) -> None:
         self.nodes = nodes
+        self._removed = {node.id: node for node in removed}
         self._by_id = {node.id: node for node in nodes}
 
     @classmethod
@@ -51,14 +58,16 @@ class Outline:
         # Nearly every page of a manuscript reads this, so it goes around the ORM.
         children = defaultdict(list)
         rows = db.connection().exec_driver_sql(_ROWS, (project_id,)).all()
-        for prose_id, parent_id, kind, title, words, tags in rows:
+        for prose_id, parent_id, kind, title, words, tags, removed in rows:
             own_tags = tuple(json.loads(tags)) if tags != "[]" else ()
-            node = Node(prose_id, parent_id, _KINDS[kind], title, words, own_tags)
+            node = Node(
+                prose_id, parent_id, _KINDS[kind], title, words, own_tags, removed=bool(removed)
+            )
             children[parent_id].append(node)
         nodes: list[Node] = []
         for root in children[None]:
             _walk(root, children, nodes)
-        return cls(nodes)
+        return cls(nodes, (one for each in children.values() for one in each if one.removed))
 
     def __iter__(self) -> Iterator[Node]:
         return iter(self.nodes)
@@ -73,6 +82,10 @@ class Outline:
 
     def get(self, prose_id: str | None) -> Node | None:
         return self._by_id.get(prose_id) if prose_id else None
+
+    def end(self, prose_id: str | None) -> Node | None:
+        """An end of an intent's scope, which keeps its place while it is in the trash."""
+        return self.get(prose_id) or self._removed.get(prose_id or "")
 
     def under(self, prose_id: str | None) -> list[Node]:
         """A node and all its descendants, or with None the whole manuscript."""

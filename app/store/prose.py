@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import sqlalchemy as sa
+from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select
 
 from app.core import limits
@@ -13,7 +15,7 @@ from app.core.words import ProseKind
 from app.store import revisions
 from app.store.database import Db, find, get
 from app.store.outline import Outline
-from app.store.tables import Project, Prose
+from app.store.tables import Project, Prose, Revision
 
 _HOLDS = {
     ProseKind.PART: (ProseKind.CHAPTER, ProseKind.SCENE),
@@ -113,11 +115,19 @@ def edit(
 
 
 def insert(db: Db, prose: Prose, text: str, after_line: int | None = None) -> Prose:
-    """Add paragraphs after a line, counted from 1, or at the end."""
+    """Add paragraphs after the paragraph that holds a line, counted from 1, or at the end."""
     lines = prose.text.split("\n")
     cut = len(lines) if after_line is None else after_line
+    while 0 < cut < len(lines) and lines[cut - 1].strip() and lines[cut].strip():
+        cut += 1
     pieces = ("\n".join(lines[:cut]).rstrip("\n"), text, "\n".join(lines[cut:]).lstrip("\n"))
     return edit(db, prose, text="\n\n".join(filter(None, pieces)))
+
+
+def remember(db: Db, prose: Prose, text: str) -> None:
+    """Put a text in the history without changing today's."""
+    today = prose.text
+    edit(db, edit(db, prose, text=text), text=today)
 
 
 def move(db: Db, prose: Prose, parent_id: str | None, before_id: str | None = None) -> Prose:
@@ -132,7 +142,7 @@ def _children(db: Db, prose: Prose) -> Sequence[Prose]:
 
 
 def trash(db: Db, prose: Prose) -> Prose:
-    """Parents go first, so a child with a later clock is one that went with its parent."""
+    """Parents go first, so a child that was removed later is one that went with its parent."""
     revisions.revise(db, prose, removed=True)
     for child in _children(db, prose):
         if not child.removed:
@@ -140,10 +150,31 @@ def trash(db: Db, prose: Prose) -> Prose:
     return prose
 
 
+def removal_clock(table: Any) -> sa.ColumnElement[int]:
+    """When a row of removed prose was removed. Its history can have grown since."""
+    live, removal = aliased(Revision), aliased(Revision)
+    last_live = (
+        select(live.number)
+        .where(live.record_id == table.id, ~col(live.state)["removed"].as_boolean())
+        .order_by(col(live.number).desc())
+        .limit(1)
+        .correlate(table)
+    )
+    query = select(removal.clock).where(
+        removal.record_id == table.id, removal.number == last_live.scalar_subquery() + 1
+    )
+    return func.coalesce(query.correlate(table).scalar_subquery(), table.clock)
+
+
+def removed_at(db: Db, prose: Prose) -> int:
+    return db.exec(select(removal_clock(Prose)).where(Prose.id == prose.id)).one()
+
+
 def trashed_with(db: Db, prose: Prose) -> list[Prose]:
     """All that went into the trash because it did, parents first."""
-    children = (child for child in _children(db, prose) if child.clock > prose.clock)
-    return [one for child in children if child.removed for one in (child, *trashed_with(db, child))]
+    removed = [child for child in _children(db, prose) if child.removed]
+    children = [child for child in removed if removed_at(db, child) > removed_at(db, prose)]
+    return [one for child in children for one in (child, *trashed_with(db, child))]
 
 
 def restore(db: Db, prose: Prose) -> Prose:

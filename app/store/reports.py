@@ -7,10 +7,10 @@ from enum import StrEnum
 from sqlmodel import col, func, select
 
 from app.core.text import digest
-from app.store import intents
-from app.store.database import Db, add
+from app.store import intents, revisions
+from app.store.database import Db, add, find
 from app.store.outline import Node, Outline
-from app.store.tables import Deliberate, Intent, Prose, Report
+from app.store.tables import Deliberate, Intent, Prose, Report, Revision
 
 
 class Standing(StrEnum):
@@ -39,17 +39,38 @@ class Cell:
     drifts: tuple[Drift, ...] = ()
 
 
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def _mark(intent: Intent, quote: str) -> str:
-    return digest(intent.id, intent.text, " ".join(quote.split()))
+    return digest(intent.id, intent.text, _spaced(quote))
+
+
+def _marks(db: Db, prose_id: str, intent: Intent, quote: str) -> list[Deliberate]:
+    """Those made in this prose, or in any that the sentence has left for it, as by a split."""
+    query = select(Deliberate, Prose).join(Prose).where(Deliberate.digest == _mark(intent, quote))
+
+    def holds(prose: Prose | None) -> bool:
+        return bool(prose and not prose.removed and _spaced(quote) in _spaced(prose.text))
+
+    def has_moved_here(mark: Deliberate, where: Prose) -> bool:
+        """A twin that was here already when the mark was made is another sentence."""
+        then = select(func.max(Revision.clock)).where(
+            Revision.record_id == prose_id, Revision.created <= mark.created
+        )
+        here_then = revisions.as_of(db, find(db, Prose, prose_id), db.exec(then).one() or 0)
+        return not holds(where) and not holds(here_then)
+
+    found = db.exec(query).all()
+    return [mark for mark, where in found if where.id == prose_id or has_moved_here(mark, where)]
 
 
 def set_deliberate(db: Db, prose: Prose, intent: Intent, quote: str, deliberate: bool) -> None:
-    mark = _mark(intent, quote)
-    query = select(Deliberate).where(Deliberate.prose_id == prose.id, Deliberate.digest == mark)
-    for earlier in db.exec(query):
+    for earlier in _marks(db, prose.id, intent, quote):
         db.delete(earlier)
     if deliberate:
-        add(db, Deliberate(prose_id=prose.id, intent_id=intent.id, digest=mark))
+        add(db, Deliberate(prose_id=prose.id, intent_id=intent.id, digest=_mark(intent, quote)))
 
 
 def flagged(db: Db, project_id: str) -> set[str]:
@@ -75,9 +96,19 @@ class Ledger:
         wanted = col(Prose.id).in_([node.id for node in self.scenes])
         checked = db.exec(select(Report, Prose.text).join(Prose).where(wanted))
         self._checked = {report.prose_id: (report, text) for report, text in checked}
-        self._marks = set(
-            db.exec(select(Prose.id, Deliberate.digest).join(Deliberate).where(wanted))
-        )
+        self._deliberate = self._find_deliberate(db)
+
+    def _find_deliberate(self, db: Db) -> set[tuple[str, str]]:
+        """The prose and the mark of each finding that the writer meant."""
+        made, by_id = set(db.exec(select(Deliberate.digest))), {one.id: one for one in self.intents}
+        return {
+            (prose_id, mark)
+            for prose_id, (report, _) in self._checked.items()
+            for found in report.findings
+            if (intent := by_id.get(found["intent_id"]))
+            and (mark := _mark(intent, found["quote"])) in made
+            and _marks(db, prose_id, intent, found["quote"])
+        }
 
     def report(self, node: Node) -> Report | None:
         return self._checked.get(node.id, (None, ""))[0]
@@ -112,7 +143,7 @@ class Ledger:
             quote, start = found["quote"], found["start"]
             start = start if text.startswith(quote, start) else text.find(quote)
             if start >= 0:
-                deliberate = (report.prose_id, _mark(intent, quote)) in self._marks
+                deliberate = (report.prose_id, _mark(intent, quote)) in self._deliberate
                 drifts.append(Drift(intent, quote, start, start + len(quote), deliberate))
         return drifts
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, TypeAlias
 
+from rapidfuzz.distance import Postfix, Prefix
 from sqlmodel import Field, col, select
 
 from app.core.errors import Conflict
-from app.store import prose, revisions
+from app.core.text import paragraphs
+from app.store import merged, prose, revisions
 from app.store.database import Db, add, find
 from app.store.tables import Prose, Record, now
 
@@ -42,18 +44,29 @@ class Sitting(Record, table=True):
 def save(db: Db, scene: Prose, sent: Save) -> Sitting:
     key = f"{scene.id}-{sent.sitting}"
     sitting = db.get(Sitting, key) or add(db, Sitting(id=key, prose_id=scene.id))
-    if sent.sequence <= sitting.sequence:
-        return sitting
     text = prose.checked(sent.text)
+    if sent.sequence <= sitting.sequence:
+        if sent.sequence < sitting.sequence:
+            _remember_if_cut(db, scene, text, sitting.rival or scene.text)
+        return sitting
     base = max(sent.revision, sitting.revision)
     if text == scene.text or _follows(db, scene, base, text):
+        _remember_if_cut(db, scene, sitting.rival or "", text)
         sitting.revision, sitting.rival = prose.edit(db, scene, text=text).revision, None
     elif text.strip():
+        _remember_if_cut(db, scene, sitting.rival or "", text)
         sitting.rival = text
     else:
         raise Conflict("An empty text from an older page was refused. Nothing was overwritten.")
     sitting.sequence, sitting.updated = sent.sequence, now()
     return sitting
+
+
+def _remember_if_cut(db: Db, scene: Prose, earlier: str, later: str) -> None:
+    """A text that never was the scene's joins its history, unless its tab only added to it."""
+    head = Prefix.similarity(earlier, later)
+    if head + Postfix.similarity(earlier[head:], later[head:]) < len(earlier):
+        prose.remember(db, scene, earlier)
 
 
 def _follows(db: Db, scene: Prose, base: int, text: str) -> bool:
@@ -67,26 +80,61 @@ def _follows(db: Db, scene: Prose, base: int, text: str) -> bool:
     )
 
 
-_HAS_RIVAL = col(Sitting.rival).is_not(None)
+@dataclass(frozen=True)
+class Offer:
+    """A text that was kept aside, and the prose beside which the writer finds it."""
+
+    sitting: Sitting
+    typed_in: Prose
+    home: Prose
+    """`typed_in`, unless that was merged away."""
+    text: str
+    """What `home` would say if it were chosen."""
 
 
-def rivals(db: Db, prose_id: str) -> list[Sitting]:
-    query = select(Sitting).where(Sitting.prose_id == prose_id, _HAS_RIVAL)
-    return list(db.exec(query.order_by(col(Sitting.created))))
+_WAITING = select(Sitting).where(col(Sitting.rival).is_not(None)).order_by(col(Sitting.created))
+
+
+def offers(db: Db, prose_id: str | None = None) -> list[Offer]:
+    """All that wait, or those that were typed in some prose or are offered beside it."""
+    found = (_offer(db, sitting) for sitting in db.exec(_WAITING).all())
+    return [one for one in found if prose_id in (None, one.typed_in.id, one.home.id)]
 
 
 def contested(db: Db) -> set[str]:
     """The ids of all prose that waits for a choice."""
-    return set(db.exec(select(Sitting.prose_id).where(_HAS_RIVAL)))
+    return {offer.home.id for offer in offers(db)}
+
+
+def _offer(db: Db, sitting: Sitting) -> Offer:
+    scene, text = find(db, Prose, sitting.prose_id), sitting.rival or ""
+    if (gone := merged.of(db, scene)) and gone.into:
+        return Offer(
+            sitting, scene, gone.into, _worked_in(gone.into.text, gone.last.state["text"], text)
+        )
+    return Offer(sitting, scene, scene, text)
+
+
+def _worked_in(whole: str, was: str, typed: str) -> str:
+    """`whole` with `typed` in place of its part that `was`, or else with what is new in it."""
+    if whole.count(was := was.strip()) == 1:
+        return whole.replace(was, typed.strip())
+    known = {one.text.strip() for text in (whole, was) for one in paragraphs(text)}
+    new = (one.text for one in paragraphs(typed) if one.text.strip() not in known)
+    return "\n\n".join(filter(None, (whole.rstrip(), *new)))
 
 
 def choose(db: Db, sitting: Sitting, keep: Keep) -> Prose:
     """Keep one text or both. The one that is not kept stays in the history."""
-    scene = find(db, Prose, sitting.prose_id)
     if sitting.rival is None:
         raise Conflict("That choice has already been made.")
-    texts = {"saved": scene.text, "rival": sitting.rival}
-    chosen = "\n\n* * *\n\n".join(texts.values()) if keep == "both" else texts[keep]
-    sitting.revision = prose.edit(db, scene, text=sitting.rival).revision
+    offer = _offer(db, sitting)
+    saved, both = offer.home.text, f"{offer.home.text}\n\n* * *\n\n{sitting.rival}"
+    if offer.home is offer.typed_in:
+        sitting.revision = prose.edit(db, offer.home, text=sitting.rival).revision
+    else:
+        prose.remember(db, offer.typed_in, sitting.rival)
     sitting.rival = None
-    return prose.edit(db, scene, text=chosen)
+    return prose.edit(
+        db, offer.home, text={"saved": saved, "rival": offer.text, "both": both}[keep]
+    )

@@ -3,12 +3,17 @@
 from sqlmodel import Field, col, select
 
 from app.core import limits
+from app.core.diff import diff
 from app.core.errors import Invalid
+from app.core.text import count_words
 from app.core.words import ProposalKind, ProposalState
 from app.store import prose
 from app.store.database import Db, add, find
 from app.store.sittings import Save
 from app.store.tables import Proposal, Record
+
+_CUT = "Cut from your rewrite."
+_LEAST_WORDS_CUT = 3
 
 
 class Rewrite(Record, table=True):
@@ -55,21 +60,52 @@ def made_by(db: Db, job_id: str) -> Proposal | None:
 
 
 def rewrite_of(db: Db, proposal: Proposal) -> Rewrite:
-    return db.get(Rewrite, proposal.id) or Rewrite(id=proposal.id, text=proposal.text)
+    return db.get(Rewrite, proposal.id) or Rewrite(id=proposal.id, text=proposal.wording)
+
+
+def with_own_words(db: Db, project_id: str) -> list[Proposal]:
+    """The drafts that wait, or hold the writer's words that the book lacks. Newest first."""
+    query = (
+        select(Proposal, Rewrite.text)
+        .outerjoin(Rewrite, col(Rewrite.id) == Proposal.id)
+        .where(Proposal.project_id == project_id, Proposal.kind == ProposalKind.SPARRING)
+    )
+    remarked = set(db.exec(select(Remark.proposal_id)))
+    return [
+        one
+        for one, rewrite in db.exec(query.order_by(col(Proposal.created).desc()))
+        if one.state is ProposalState.PENDING
+        or one.id in remarked
+        or rewrite not in (None, one.wording if one.state is ProposalState.APPROVED else one.text)
+    ]
 
 
 def save(db: Db, proposal: Proposal, sent: Save) -> Rewrite:
-    """The later of two tabs wins, and what it replaces is kept as a remark."""
+    """The later of two tabs wins. What it replaces, or the writer cuts, is kept as a remark."""
     rewrite = rewrite_of(db, proposal)
-    if sent.sitting == rewrite.sitting:
-        if sent.sequence <= rewrite.sequence:
-            return rewrite
-    elif sent.revision != rewrite.revision and rewrite.text.strip() and rewrite.text != sent.text:
+    is_own, text = sent.sitting == rewrite.sitting, prose.checked(sent.text)
+    if is_own and sent.sequence <= rewrite.sequence:
+        return rewrite
+    if is_own or sent.revision == rewrite.revision:
+        _keep_cuts(db, proposal, rewrite.text, text)
+    elif rewrite.text.strip() and rewrite.text != text:
         add(db, Remark(proposal_id=proposal.id, quote=rewrite.text, text="From another tab."))
-    rewrite.sitting = sent.sitting
-    rewrite.text, rewrite.sequence = prose.checked(sent.text), sent.sequence
+    rewrite.sitting, rewrite.text, rewrite.sequence = sent.sitting, text, sent.sequence
     rewrite.revision += 1
     return add(db, rewrite)
+
+
+def reword(db: Db, proposal: Proposal, text: str) -> None:
+    """Make the rewrite what the writer approved, wherever they typed that."""
+    rewrite = rewrite_of(db, proposal)
+    if text != rewrite.text:
+        save(db, proposal, Save("", rewrite.sequence + 1, rewrite.revision, text))
+
+
+def _keep_cuts(db: Db, proposal: Proposal, before: str, after: str) -> None:
+    for cut in (text.strip() for change, text in diff(before, after) if change == "removed"):
+        if count_words(cut) >= _LEAST_WORDS_CUT and cut not in proposal.text:
+            add(db, Remark(proposal_id=proposal.id, quote=cut, text=_CUT))
 
 
 def remark(db: Db, proposal: Proposal, quote: str, text: str) -> Remark:

@@ -11,20 +11,9 @@ from sqlmodel import col, select
 
 from app.core.errors import NotFound
 from app.core.text import excerpt
-from app.store import prose, revisions
+from app.store import merged, prose, revisions, sittings
 from app.store.database import Db, find
 from app.store.tables import Intent, Note, Project, Prose, Revision
-
-_IS_SHELL = (
-    sa.exists()
-    .where(
-        col(Revision.clock) == Prose.clock,
-        col(Revision.proposal_id).is_not(None),
-        col(Prose.words) == 0,
-    )
-    .correlate(Prose)
-)
-"""Prose that a proposal merged into other prose leaves a shell, which is nobody's loss."""
 
 
 @dataclass(frozen=True)
@@ -37,22 +26,24 @@ class Discard:
     discarded: datetime
 
 
-def _selections() -> Iterator[sa.Select[Any]]:
+def _selections(db: Db) -> Iterator[sa.Select[Any]]:
     def removed(table: type[Note | Project | Prose], kind: Any, text: Any, home: Any) -> Any:
         return sa.select(
             col(table.id).label("id"),
             sa.cast(kind, sa.String).label("kind"),
             text.label("text"),
             home.label("project_id"),
-            col(table.clock).label("clock"),
+            (prose.removal_clock(Prose) if table is Prose else col(table.clock)).label("clock"),
         ).where(col(table.removed))
 
     parent = aliased(Prose)
     went_with_parent = sa.exists().where(
-        col(parent.id) == Prose.parent_id, col(parent.removed), col(parent.clock) < Prose.clock
+        col(parent.id) == Prose.parent_id,
+        col(parent.removed),
+        prose.removal_clock(parent) < prose.removal_clock(Prose),
     )
     yield removed(Prose, Prose.kind, Prose.title, Prose.project_id).where(
-        ~went_with_parent, ~_IS_SHELL
+        ~went_with_parent, col(Prose.id).not_in(_merged_away(db))
     )
     yield removed(Note, "note", sa.func.substr(Note.text, 1, 1000), Note.project_id)
     yield removed(Project, "project", Project.title, sa.null())
@@ -60,7 +51,7 @@ def _selections() -> Iterator[sa.Select[Any]]:
 
 def contents(db: Db, most: int | None = None, skip: int = 0) -> list[Discard]:
     """Latest first. A chapter stands for the scenes that went with it."""
-    every = sa.union_all(*_selections()).subquery()
+    every = sa.union_all(*_selections(db)).subquery()
     query = (
         sa.select(every.c.id, every.c.kind, every.c.text, col(Project.title), col(Revision.created))
         .select_from(every)
@@ -74,10 +65,34 @@ def contents(db: Db, most: int | None = None, skip: int = 0) -> list[Discard]:
     ]
 
 
+def _merged_away(db: Db) -> set[str]:
+    """Such prose is nobody's loss, unless it has words in its past that nothing else leads to."""
+    waiting = sittings.contested(db)
+    return {
+        one.prose.id
+        for one in merged.every(db)
+        if one.into or not (one.last.state["words"] or one.prose.id in waiting)
+    }
+
+
 def unlisted(db: Db) -> set[str]:
-    """The ids of what is removed but not in the trash: shells, and intents that were undone."""
-    shells = select(Prose.id).where(col(Prose.removed), _IS_SHELL)
-    return {*db.exec(shells), *db.exec(select(Intent.id).where(col(Intent.removed)))}
+    """The ids of what is removed but not in the trash: merged prose, and undone intents."""
+    return {*_merged_away(db), *db.exec(select(Intent.id).where(col(Intent.removed)))}
+
+
+def typed_into(db: Db) -> dict[str, list[sittings.Offer]]:
+    """The texts that reached prose in the trash, by the id of the entry that stands for it."""
+    found: dict[str, list[sittings.Offer]] = {}
+    for offer in sittings.offers(db):
+        entry = offer.home
+        while entry.removed and entry.parent_id:
+            parent = find(db, Prose, entry.parent_id)
+            if not parent.removed or entry not in prose.trashed_with(db, parent):
+                break
+            entry = parent
+        if entry.removed:
+            found.setdefault(entry.id, []).append(offer)
+    return found
 
 
 def restore(db: Db, record_id: str) -> Note | Project | Prose:

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from sqlmodel import col
 
 from app.core.text import count_words
-from app.store import packing, prose, revisions
-from app.store.database import Db
+from app.store import merged, packing, prose, revisions
+from app.store.database import Db, get
 from app.store.tables import Prose, Revision
 
 _SPELL_SECONDS = 10 * 60
@@ -45,4 +45,10 @@ def listed(db: Db, prose_id: str, newest: int) -> Iterator[Version]:
 
 def restore(db: Db, scene: Prose, number: int) -> Prose:
     """Bring back an earlier text, as a new revision."""
-    return prose.edit(db, scene, text=revisions.numbered(db, scene.id, number).state["text"])
+    text = revisions.numbered(db, scene.id, number).state["text"]
+    return prose.edit(db, brought_back(db, scene), text=text)
+
+
+def brought_back(db: Db, scene: Prose) -> Prose:
+    """Prose that was merged away returns to its place. Other prose must be out of the trash."""
+    return prose.restore(db, scene) if merged.of(db, scene) else get(db, Prose, scene.id)

@@ -21,6 +21,11 @@ _STATUS = {
     errors.ModelError: 503,
     errors.StoreError: 507,
 }
+_REMEDIES = {
+    "restore": ("Bring it back, and go on", "/trash/{}/restore"),
+    "undo": ("Undo both", "/proposals/{}/undo"),
+}
+"""The label of a button, and the route of the API that it posts to."""
 
 
 def _explain(error: Exception) -> tuple[int, str]:
@@ -48,7 +53,11 @@ def _answer(request: Request, error: Exception) -> Response:
         error = errors.TooMuch(f"That is too large: it may be at most {most:,} MB.")
     status, detail = _explain(error)
     if is_program(request):
-        return JSONResponse({"detail": detail}, status, getattr(error, "headers", None))
+        body: dict[str, object] = {"detail": detail}
+        if isinstance(error, errors.Blocked):
+            label, path = _REMEDIES[error.remedy]
+            body["remedy"] = {"label": label, "path": path.format(error.record_id)}
+        return JSONResponse(body, status, getattr(error, "headers", None))
     return render("error.html", status, detail=detail)
 
 

@@ -1,4 +1,5 @@
 // A form takes effect once however often it is sent, and says so when it fails.
+import { call } from "./api.js";
 import { toast } from "./toast.js";
 
 const UNREACHABLE = "mentat cannot be reached. What you typed is still here.";
@@ -14,12 +15,14 @@ function onForm(name, handler) {
   });
 }
 
-function detailOf(text) {
+/** Say why a form was refused. If something has to be done first, offer that and send it again. */
+function explain(form, text) {
+  let [detail, remedy] = [UNREACHABLE];
   try {
-    return JSON.parse(text).detail;
-  } catch {
-    return UNREACHABLE; // A proxy's own error page.
-  }
+    ({ detail, remedy } = JSON.parse(text));
+  } catch {} // A proxy's own error page.
+  const run = (path) => call("POST", path).then(() => form.requestSubmit(), ({ message }) => toast(message, { error: true }));
+  toast(detail, { error: true, action: remedy && { label: remedy.label, run: () => run(remedy.path) } });
 }
 
 onForm("htmx:config:request", (form, context, event) => {
@@ -33,7 +36,7 @@ onForm("htmx:config:request", (form, context, event) => {
 });
 
 onForm("htmx:after:request", (form, context) => {
-  if (context.response.status >= 400) return toast(detailOf(context.text), { error: true });
+  if (context.response.status >= 400) return explain(form, context.text);
   unconfirmed.delete(form);
   form.dispatchEvent(new CustomEvent("saved", { bubbles: true, detail: context.sent }));
   if (form.dataset.done && !context.hx.redirect) toast(form.dataset.done);

@@ -1,6 +1,7 @@
 // What every page loads. Each module listens on the document, so morphing never unbinds it.
 import "./forms.js";
 import "./drafts.js";
+import "./editor/unsent.js";
 import "./typing.js";
 import "./review.js";
 import "./follow.js";

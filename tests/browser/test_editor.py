@@ -149,3 +149,15 @@ def test_a_deleted_line_is_found_in_the_history_and_restored(mentat, visit, proj
     snap(page, "history")
     press(page, "Restore this version")
     expect(sheet(page)).to_contain_text("She counted the hinges.")
+
+
+def test_bold_leaves_out_the_spaces_around_a_selection(mentat, visit, project):
+    scene = add(mentat, project, "Ash", "It burned down.")
+    page = visit(mentat, scene)
+    expect_state(page, "saved")
+    type_on(page, "")
+    for key in ["ArrowLeft"] * len("down.") + ["Shift+ArrowLeft"] * len(" burned "):
+        page.keyboard.press(key)
+    page.keyboard.press("ControlOrMeta+b")
+    expect_state(page, "saved")
+    assert mentat.get(scene)["text"] == "It **burned** down."

@@ -112,3 +112,39 @@ def test_of_two_tabs_rewrites_the_replaced_one_is_kept(mentat, page):
     page.reload()
     expect(pane(page)).to_have_text(f"{DRAFT} Mine.")
     expect(page.locator("#remarks")).to_contain_text("Another tab's rewrite.")
+
+
+def test_review_shows_and_adopts_the_rewrite(mentat, scene, page):
+    pane(page).press("ControlOrMeta+a")
+    page.keyboard.press("Delete")
+    page.keyboard.type("She rowed ashore.")
+    expect(page.locator("#draft-state")).to_have_text("Saved")
+    page.goto("/review")
+    expect(page.locator(".wording")).to_have_text("She rowed ashore.")
+    press(page, "Make it mine")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    book = mentat.get(f"/projects/{mentat.get(scene)['project_id']}/prose")
+    assert [one["text"] for one in book] == [OWN, "She rowed ashore."]
+
+
+def test_a_draft_goes_in_after_the_whole_of_a_wrapped_paragraph(mentat, scene, page):
+    mentat.patch(scene, revision=1, text="It burned\nall night.\n\nShe left.")
+    page.reload()
+    expect(pane(page)).to_have_text(DRAFT)
+    sheet(page).press("ControlOrMeta+Home")
+    press(page, "Adopt it, after my cursor")
+    expect(sheet(page)).to_contain_text(DRAFT)
+    assert mentat.get(scene)["text"] == f"It burned\nall night.\n\n{DRAFT}\n\nShe left."
+
+
+def test_the_writers_words_in_a_discarded_draft_can_be_reached(mentat, scene, page):
+    draft = page.locator("[data-draft]").get_attribute("data-draft")
+    for sequence, text in enumerate([f"{DRAFT} Herons rose off the mud.", "She rowed."], 1):
+        body = {"sitting": "tab", "sequence": sequence, "revision": 0, "text": text}
+        mentat.client.put(f"/api/drafts/{draft}/text", json=body)
+    mentat.post(f"/proposals/{draft}/reject")
+    page.goto(scene)
+    page.get_by_text("More", exact=True).click()
+    page.get_by_role("link", name="Discarded: ").click()
+    expect(page.locator("#pane")).to_contain_text("She rowed.")
+    expect(page.locator("#pane")).to_contain_text("Herons rose off the mud")

@@ -9,9 +9,10 @@ from app.moves.results import Suggestion
 from app.proposals import queue, review
 from app.proposals.outlines import rows
 from app.proposals.preview import preview
-from app.store import intents, notes, projects, prose, revisions
+from app.store import intents, milestones, notes, projects, prose, revisions
 from app.store.database import add, find
 from app.store.tables import Canon, Intent, Job, Note, Proposal, Prose, VoiceCard
+from app.store.tables import Project as Stored
 
 
 def canon(store):
@@ -60,6 +61,9 @@ class Project:
 
     def chapter(self, title, text=""):
         return self.scene(title, text, kind=ProseKind.CHAPTER)
+
+    def snapshot(self):
+        return self.do(lambda db: milestones.take(db, find(db, Stored, self.id), "All of it"))
 
     def prose(self):
         with self.store.read() as db:

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from app.core.errors import Conflict, Invalid
+from app.core.errors import Blocked, Conflict, Invalid
 from app.moves.changes import Piece
 from app.moves.restructure.steps import Merge, Rename, Shift, Split, Swap, Where
-from app.store import intents, prose, trash
+from app.store import intents, milestones, prose, sittings, trash
+from app.store.sittings import Save
 from tests.proposals.project import canon
 
 FIRST, SECOND = "The house burned all night.", "Ilan came at noon with bread."
@@ -99,6 +100,56 @@ def test_undo_waits_for_a_half_that_is_in_the_trash(project, ash):
     project.on(half, prose.restore)
     project.undo(proposal)
     assert project.texts() == [("Ash", ASH)]
+
+
+def test_undo_names_the_later_merge_that_stands_in_its_way(project, ash, salt):
+    proposal = project.approve(project.restructure(Merge((ash.id, salt.id))))
+    first = project.do(prose.append, project.id, "Dawn", NEW, before_id=ash.id)
+    later = project.approve(project.restructure(Merge((first.id, ash.id))))
+    with pytest.raises(Blocked) as refusal:
+        project.undo(proposal)
+    assert (refusal.value.remedy, refusal.value.record_id) == ("undo", later.id)
+
+
+@pytest.mark.parametrize("of", ["the manuscript", "the scene"])
+@pytest.mark.parametrize("written", ["", NEW])
+def test_undoing_a_split_after_going_back_to_a_snapshot_doubles_nothing(project, of, written):
+    scene = project.scene("Ash", f"{ASH}\n\nHe left again at dusk.")
+    snapshot = project.on(scene, milestones.take, "Ash") if "scene" in of else project.snapshot()
+    proposal = project.approve(project.restructure(split(scene)))
+    half = project.on(project.prose()[1], prose.insert, written)
+    project.do(milestones.restore, snapshot)
+    if written and "manuscript" in of:
+        with pytest.raises(Blocked, match="Bring it back first"):
+            project.undo(proposal)
+        project.on(half, prose.restore)
+    project.undo(proposal)
+    assert project.texts() == [("Ash", f"{scene.text}\n\n{written}".strip())]
+    assert project.do(trash.contents) == []
+
+
+def test_a_line_that_the_writer_repeats_in_the_other_half_survives_undo(project):
+    scene = project.scene("Ash", f"{ASH}\n\nYes.\n\nHe left again at dusk.")
+    proposal = project.approve(project.restructure(split(scene)))
+    project.on(scene, prose.insert, "Yes.")
+    project.undo(proposal)
+    assert project.now(scene).text.count("Yes.") == 2
+
+
+def test_a_late_text_follows_its_words_through_a_merge_and_a_split(project, ash, salt):
+    project.approve(project.restructure(Merge((ash.id, salt.id))))
+    project.approve(project.restructure(split(project.now(ash))))
+    project.on(salt, sittings.save, Save("tab", 1, salt.revision, f"{salt.text} {NEW}"))
+    [offer] = project.do(sittings.offers)
+    assert (offer.home.title, offer.text) == ("Ash (2)", f"{SECOND}\n\n{salt.text} {NEW}")
+
+
+def test_a_late_text_adds_what_is_new_to_words_that_were_since_rewritten(project, ash, salt):
+    project.approve(project.restructure(Merge((ash.id, salt.id))))
+    project.on(ash, prose.edit, text="All of it is new.")
+    project.on(salt, sittings.save, Save("tab", 1, salt.revision, f"{salt.text}\n\n{NEW}"))
+    [offer] = project.do(sittings.offers, ash.id)
+    assert offer.text == f"All of it is new.\n\n{NEW}"
 
 
 def test_writing_on_makes_a_split_stale(project, ash):

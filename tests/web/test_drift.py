@@ -6,7 +6,9 @@ import threading
 import pytest
 
 from app.core.errors import ModelError
+from app.moves.restructure.steps import Split
 from tests.harness import until
+from tests.proposals.project import Project
 from tests.scripted import CONTRADICTS, UNRELATED, ScriptedJudge, scripted
 
 INTENT = "Mara cannot swim."
@@ -82,6 +84,32 @@ def test_deliberate_lapses_only_with_its_sentence_or_intent(mentat, project, int
     assert not looks_clear(mentat, scene)
     mentat.result(f"{scene}/check")
     assert standings(mentat, project) == ["clear" if changed == "elsewhere" else "drifts"]
+
+
+def test_deliberate_follows_its_sentence_through_a_split_and_silences_no_twin(mentat):
+    book = Project(mentat.desk.store)
+    project, intent = f"/projects/{book.id}", book.intent(INTENT)
+    scene = book.scene("Ash", f"Rain fell.\n\n{DRIFT}")
+    twin = book.scene("Ford", DRIFT)
+    mark = {"intent_id": intent.id, "quote": DRIFT, "meant": "true"}
+    mentat.client.post(f"/prose/{scene.id}/deliberate", data=mark)
+    book.approve(book.restructure(Split(scene.id, scene.id, scene.text.index(DRIFT))))
+    found = mentat.result(f"{project}/check")["findings"]
+    assert [one["prose_id"] for one in found] == [twin.id]
+
+    mentat.client.post(f"/prose/{book.prose()[1].id}/deliberate", data=mark | {"meant": "false"})
+    assert standings(mentat, project) == ["clear", "drifts", "drifts"]
+
+
+def test_a_scope_keeps_its_end_while_that_is_in_the_trash(mentat, project):
+    scenes = [add(mentat, project, DRIFT, title=title) for title in "ABCDE"]
+    first, last = (scenes[at].rpartition("/")[2] for at in (1, 3))
+    mentat.post(f"{project}/intents", text=INTENT, from_id=first, until_id=last)
+    for end in (first, last):
+        mentat.client.delete(f"/api/prose/{end}")
+    found = mentat.result(f"{project}/check")["findings"]
+    assert [f"/prose/{one['prose_id']}" for one in found] == [scenes[2]]
+    assert "until “D”" in mentat.client.get(f"{project}/intents").text
 
 
 def test_a_finding_follows_its_sentence(mentat, project, intent):

@@ -117,3 +117,10 @@ def test_a_condensed_difference_keeps_each_change_and_the_words_beside_it():
     text = "".join(piece.text for piece in pieces)
     assert "rose. A catdog sat. The" in text
     assert len(text) < 400
+
+
+def test_a_cut_and_an_addition_leave_the_paragraphs_between_them_unchanged():
+    one, two, three, four, five = (f"The {n} paragraph." for n in "ABCDE")
+    pieces = diff("\n\n".join([one, two, three, four]), "\n\n".join([one, three, four, five]))
+    changes = [(change, text.strip()) for change, text in pieces if change != "kept"]
+    assert changes == [("removed", two), ("added", five)]

@@ -91,3 +91,26 @@ def test_words_typed_into_a_trashed_scene_wait_for_its_return(mentat, scene, tab
     assert tabs[0].put("Late.").json()["aside"] is True
     mentat.post(f"/trash/{trashed['id']}/restore")
     assert [rival["rival"] for rival in mentat.get(f"{scene}/rivals")] == ["Late."]
+
+
+def test_what_is_cut_from_a_text_that_was_kept_aside_is_in_the_history(mentat, scene, tabs):
+    tabs[0].put("One.")
+    for text in ("Two.", "Two. Soon cut.", "Two."):
+        assert tabs[1].put(text).json()["aside"] is True
+    assert every_text(mentat, scene) == ["Start.", "One.", "Two. Soon cut.", "One."]
+    assert tabs[0].put("One, and more.").json()["aside"] is False
+
+
+def test_saving_into_a_trashed_chapter_does_not_part_it_from_its_scenes(mentat):
+    project = mentat.project()
+    chapter = mentat.post(f"{project}/prose", title="One", kind="chapter")
+    earlier, _ = (mentat.post(f"{project}/prose", title=t, parent_id=chapter["id"]) for t in "AB")
+    stale = [Tab(mentat, f"/prose/{one['id']}", "tab") for one in (earlier, chapter)]
+    for tab in stale:
+        mentat.client.delete(f"/api{tab.path}")
+    for tab in reversed(stale):
+        tab.put("Typed late.")
+        tab.put("Cut.")
+    assert [one["text"] for one in mentat.get("/trash")] == ["One", "A"]
+    mentat.post(f"/trash/{chapter['id']}/restore")
+    assert [one["title"] for one in mentat.get(f"{project}/prose")] == ["One", "B"]

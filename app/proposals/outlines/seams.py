@@ -6,11 +6,14 @@ from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Indel
 
+from app.core.text import count_words, paragraphs
 from app.moves.changes import PARAGRAPH_BREAK, Piece, Row
 
 _TOKEN = re.compile(r"\S+|\s+")
 _SEAM = 24
 """So many characters on each side of a cut show whether anything was written there."""
+_SHORT_WORDS = 3
+"""A paragraph of no more words can be written twice by chance."""
 
 
 def parted(row: Row, now: str) -> list[str]:
@@ -25,6 +28,20 @@ def parted(row: Row, now: str) -> list[str]:
     cuts = [0, *_followed(list(accumulate(lengths)), row.text, now), len(now)]
     parts = dict(zip(worded, (now[a:b].rstrip() for a, b in pairwise(cuts)), strict=True))
     return [parts.get(index, "") for index in range(len(row.pieces))]
+
+
+def unreturned(piece: Piece, part: str, left: str, source: str) -> str:
+    """What a piece has become, less the paragraphs that the scene it came from has regained.
+
+    That scene was `left` with one text and now has another, as after going back to a snapshot.
+    One paragraph among many may be the writer's own repetition, and stays.
+    """
+    own = [one.text.strip() for one in paragraphs(piece.text)]
+    back = [one for one in own if source.count(one) > left.count(one)]
+    is_most = 2 * sum(map(len, back)) > sum(map(len, own))
+    if not is_most and sum(count_words(one) > _SHORT_WORDS for one in back) < 2:
+        return part
+    return PARAGRAPH_BREAK.join(p.text for p in paragraphs(part) if p.text.strip() not in back)
 
 
 def sewn(parts: Sequence[tuple[Piece, str]]) -> str:

@@ -1,14 +1,15 @@
 """Taking a new outline back. The frame returns, and the text goes into it as it now stands."""
 
-from app.core.errors import Conflict
+from app.core.errors import Blocked
+from app.core.words import ProposalState
 from app.moves.changes import PARAGRAPH_BREAK, NewOutline, Piece, Row
 from app.proposals import reverting
 from app.proposals.outlines import rows, seams
 from app.proposals.outlines.applying import take_out
 from app.proposals.payloads import change_of
-from app.store import intents, prose, revisions
+from app.store import intents, merged, prose, revisions
 from app.store.database import Db, find
-from app.store.tables import Intent, Proposal, Prose
+from app.store.tables import Intent, Proposal, Prose, Revision
 
 
 def undo(db: Db, proposal: Proposal) -> None:
@@ -23,13 +24,14 @@ def undo(db: Db, proposal: Proposal) -> None:
     returning = rows.displaced(change.after, change.before, change.touched) - left_alone
     needed = {row.id for row in change.after if row.pieces}
     needed |= {old[one].parent_id or "" for one in returning} - gone - {""}
-    for missing in needed - here.keys():
-        raise Conflict(
-            f"“{new[missing].title}” has since been merged away or put in the trash. "
-            "Bring it back first, and then undo this."
-        )
+    texts, emptied = _texts(db, change)
+    for row_id in sorted(needed - here.keys()):
+        missing = find(db, Prose, row_id)
+        if row_id in old or row_id not in emptied or not missing.words:
+            raise _blocked_by(db, missing)
+        # Going back to a snapshot has put it in the trash, and its words where they came from.
+        prose.revive(db, missing)
 
-    texts = _texts(db, change)
     for row_id in gone - here.keys():
         prose.revive(db, find(db, Prose, row_id))
     rows.arrange(db, project_id, change.before, returning)
@@ -44,8 +46,21 @@ def undo(db: Db, proposal: Proposal) -> None:
             _dissolve(db, project_id, row)
 
 
-def _texts(db: Db, change: NewOutline) -> dict[str, str]:
-    """The text for each scene that was cut or joined, with all that has been written since."""
+def _blocked_by(db: Db, missing: Prose) -> Blocked:
+    if merged.of(db, missing):
+        later = db.get(Proposal, db.get_one(Revision, prose.removed_at(db, missing)).proposal_id)
+        if later and later.state is ProposalState.APPROVED:
+            reason = f"“{missing.title}” has since been merged away. Undo that first."
+            return Blocked(reason, "undo", later.id)
+    reason = f"“{missing.title}” has since been removed. Bring it back first, and then undo this."
+    return Blocked(reason, "restore", missing.id)
+
+
+def _texts(db: Db, change: NewOutline) -> tuple[dict[str, str], set[str]]:
+    """The text for each scene that was cut or joined, with all that has been written since.
+
+    With it come the rows that have nothing to give, as their words have gone back already.
+    """
     now: dict[tuple[str, Piece], str] = {}
     for row in change.after:
         if row.pieces:
@@ -53,13 +68,21 @@ def _texts(db: Db, change: NewOutline) -> dict[str, str]:
             for piece, part in zip(row.pieces, parts, strict=True):
                 now[row.id, piece] = now.get((row.id, piece)) or part
     kept = {row.id for row in change.after}
-    texts = {}
+    texts, emptied = {}, set(kept)
     for source_id, placed in change.pieces_by_source().items():
-        text = seams.sewn([(piece, now.pop((row.id, piece), "")) for piece, row in placed])
-        # One that was merged away may have been fetched from the trash and written in.
-        own = "" if source_id in kept else find(db, Prose, source_id).text
-        texts[source_id] = PARAGRAPH_BREAK.join(filter(None, [text, own]))
-    return texts
+        source, given = find(db, Prose, source_id), []
+        left = next((row.text for row in change.after if row.id == source_id), "")
+        for piece, row in placed:
+            part = now.pop((row.id, piece), "")
+            if row.id != source_id:
+                part = seams.unreturned(piece, part, left, source.text)
+            if part:
+                emptied.discard(row.id)
+            given.append((piece, part))
+        # One that was merged away may have been brought back and written in.
+        own = "" if source_id in kept else source.text
+        texts[source_id] = PARAGRAPH_BREAK.join(filter(None, [seams.sewn(given), own]))
+    return texts, emptied
 
 
 def _dissolve(db: Db, project_id: str, row: Row) -> None:

@@ -39,7 +39,7 @@ def read_revision(id: str, number: Number, db: Reading) -> Revision:
 
 @router.post("/prose/{id}/revisions/{number}/restore")
 def restore_revision(id: str, number: Number, write: Write) -> Prose:
-    return write(lambda db: versions.restore(db, get(db, Prose, id), number))
+    return write(lambda db: versions.restore(db, find(db, Prose, id), number))
 
 
 @router.get("/projects/{id}/snapshots")
@@ -54,7 +54,7 @@ def snapshot_manuscript(id: str, body: Named, write: Write) -> Milestone:
 
 @router.get("/prose/{id}/snapshots")
 def list_scene_snapshots(id: str, db: Reading) -> list[Milestone]:
-    scene = get(db, Prose, id)
+    scene = find(db, Prose, id)
     return milestones.of(db, scene.project_id, scene)
 
 

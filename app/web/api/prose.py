@@ -47,6 +47,8 @@ class Saved(BaseModel):
     revision: int
     aside: bool = False
     """The text is kept, but as a rival to the saved one, until the writer chooses."""
+    removed: bool = False
+    """The prose was merged away or put in the trash meanwhile."""
 
 
 class Choice(BaseModel):
@@ -84,14 +86,17 @@ def trash_prose(id: str, write: Write) -> Prose:
 
 
 @router.put("/prose/{id}/text")
-def autosave(id: str, body: Autosave, write: Write) -> Saved:
+def autosave(id: str, body: Autosave, write: Write, db: Reading) -> Saved:
     sitting = write(lambda db: sittings.save(db, find(db, Prose, id), body.sent()))
-    return Saved(revision=sitting.revision, aside=sitting.rival is not None)
+    aside = sitting.rival is not None
+    return Saved(
+        revision=sitting.revision, aside=aside, removed=aside and find(db, Prose, id).removed
+    )
 
 
 @router.get("/prose/{id}/rivals")
 def list_rivals(id: str, db: Reading) -> list[Sitting]:
-    return sittings.rivals(db, find(db, Prose, id).id)
+    return [offer.sitting for offer in sittings.offers(db, find(db, Prose, id).id)]
 
 
 @router.post("/rivals/{id}/choose")

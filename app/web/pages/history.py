@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
 from app.core.diff import condensed, diff
-from app.store import milestones, revisions, trash, versions
+from app.store import merged, milestones, prose, revisions, sittings, trash, versions
 from app.store.database import find, get
 from app.store.milestones import Milestone
 from app.store.tables import Project, Prose
@@ -27,12 +27,18 @@ def history(
     db, scene = page.db, find(page.db, Prose, id)
     named = find(db, Milestone, snapshot) if snapshot else None
     shown = revisions.at(db, id, named.clock) if named else None
-    shown = shown or revisions.numbered(db, id, number or scene.revision)
+    gone = merged.of(db, scene)
+    latest = gone.last.number if gone else scene.revision
+    shown = shown or revisions.numbered(db, id, number or latest)
     listed = list(islice(versions.listed(db, id, newest or scene.revision), _AT_ONCE + 1))
     return page.show(
         "history.html",
         find(db, Project, scene.project_id),
         scene=scene,
+        gone=gone,
+        absorbed=merged.into(db, scene),
+        held=prose.trashed_with(db, scene) if scene.removed else [],
+        offers=sittings.offers(db, id),
         shown=shown,
         named=named,
         pieces=condensed(diff(shown.state["text"], scene.text)),
@@ -47,7 +53,7 @@ def history(
 def restore_revision(
     id: str, page: Page, write: Write, number: Annotated[int, Form(ge=1, le=10**9)]
 ) -> Response:
-    write(lambda db: versions.restore(db, get(db, Prose, id), number))
+    write(lambda db: versions.restore(db, find(db, Prose, id), number))
     return page.go(f"/prose/{id}")
 
 
@@ -89,6 +95,7 @@ def show_trash(
     return page.show(
         "trash.html",
         discards=found[:_AT_ONCE],
+        typed=trash.typed_into(page.db),
         older=older,
         deleted=deleted,
         aftermath=page.desk.eraser.aftermath(page.db),

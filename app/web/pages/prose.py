@@ -6,9 +6,8 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.diff import condensed, diff
-from app.core.words import ProposalState
 from app.jobs import interrogating
-from app.store import milestones, prose, sessions, sittings, sparring
+from app.store import merged, milestones, prose, sessions, sittings, sparring
 from app.store.database import Db, find, get
 from app.store.outline import Outline
 from app.store.sittings import Keep, Sitting
@@ -45,9 +44,12 @@ def outline_rows(id: str, db: Reading) -> Response:
 @router.get("/prose/{id}")
 def editor(id: str, page: Page, draft: str | None = None) -> Response:
     """All that surrounds the text. The text is fetched once any unsent save has been delivered."""
-    db, scene = page.db, get(page.db, Prose, id)
-    verdict = Verdict.of(db, scene)
-    drafts = sparring.unadopted(db, scene.project_id)
+    db, scene = page.db, find(page.db, Prose, id)
+    # A tab that only refreshes itself stays where it is, since the writer may be typing in it.
+    if scene.removed and "hx-request" not in page.request.headers:
+        home = merged.home(db, scene)
+        return page.go(f"/prose/{home.id}/history" if home.removed else f"/prose/{home.id}")
+    verdict = Verdict.of(db, get(db, Prose, id))
     return page.show(
         "editor.html",
         find(db, Project, scene.project_id),
@@ -55,10 +57,10 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
         verdict=verdict,
         lineage=verdict.outline.lineage(id),
         rivals=[
-            (sitting, condensed(diff(scene.text, sitting.rival or "")))
-            for sitting in sittings.rivals(db, id)
+            (offer, condensed(diff(scene.text, offer.text)))
+            for offer in sittings.offers(db, id)[:1]
         ],
-        drafts=[one for one in drafts if one.state is ProposalState.PENDING],
+        drafts=sparring.with_own_words(db, scene.project_id),
         pane=pane(db, draft) if draft else None,
     )
 

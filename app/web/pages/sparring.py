@@ -25,12 +25,16 @@ class Pane:
     job: Job
     proposal: Proposal | None
     """None until the model has finished."""
+    rewrite: str
     remarks: list[Remark]
 
 
 def pane(db: Db, job_id: str) -> Pane:
     job, proposal = find(db, Job, job_id), sparring.made_by(db, job_id)
-    return Pane(job, proposal, sparring.remarks(db, proposal) if proposal else [])
+    if proposal is None:
+        return Pane(job, None, "", [])
+    rewrite = sparring.rewrite_of(db, proposal).text
+    return Pane(job, proposal, rewrite, sparring.remarks(db, proposal))
 
 
 @router.post("/prose/{id}/spar")

@@ -5,6 +5,7 @@ import { wordsOf } from "./borrowed.js";
 import { margin, markFindings, nextFinding } from "./margin.js";
 import { revealCurrent, showCounts } from "./outline.js";
 import { draftSelection, draftText, guard, tendPane } from "./sparring.js";
+import { delivered } from "./unsent.js";
 import { allSaved, openText, saveAll, selected } from "./writing.js";
 
 const element = (id) => document.getElementById(id);
@@ -146,5 +147,6 @@ element("sheet").addEventListener("reading", ({ detail }) => (detail.text = sele
 document.addEventListener("htmx:finally:swap", afterRefresh);
 document.addEventListener("rearranged", refresh);
 addEventListener("focus", refresh);
+delivered.then((isAny) => isAny && refresh());
 afterRefresh();
 placeCaret();

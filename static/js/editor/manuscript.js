@@ -1,9 +1,11 @@
 // The manuscript page.
 import { askToAdopt, modelWords } from "./adoption.js";
 import "./outline.js";
-import "./unsent.js";
+import { delivered } from "./unsent.js";
 
-document.addEventListener("rearranged", () => document.getElementById("refresh").dispatchEvent(new Event("refresh")));
+const refresh = () => document.getElementById("refresh").dispatchEvent(new Event("refresh"));
+document.addEventListener("rearranged", refresh);
+delivered.then((isAny) => isAny && refresh());
 
 document.addEventListener("beforeinput", async (event) => {
   const { target: box, data } = event;

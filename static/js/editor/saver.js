@@ -19,6 +19,7 @@ export class Saver extends EventTarget {
   #trouble = null;
   #isKept = true;
   #isAside = false;
+  #isRemoved = false;
   #isRefused = false;
 
   constructor(path) {
@@ -42,6 +43,7 @@ export class Saver extends EventTarget {
     }
     if (this.#unsent) return { name: "saving", label: "Saving…" };
     if (this.#isRefused) return { name: "failing", label: "Not saved: a newer text exists." };
+    if (this.#isAside && this.#isRemoved) return { name: "aside", label: "Kept aside: this was merged or put in the trash.", link: this.path };
     if (this.#isAside) return { name: "aside", label: "Kept aside, as a second version" };
     return { name: "saved", label: "Saved" };
   }
@@ -57,7 +59,6 @@ export class Saver extends EventTarget {
       if (this.#isKept) forget(stuck);
     }
     this.#fire("change");
-    if (left.length) this.#fire("stored");
     return text;
   }
 
@@ -103,9 +104,10 @@ export class Saver extends EventTarget {
     clearTimeout(this.#timer);
     this.#deadline = Infinity;
     try {
-      const { revision, aside, refusal } = await send(edit);
+      const { revision, aside, removed, refusal } = await send(edit);
       this.revision = Math.max(this.revision, revision);
       this.#isAside = aside ?? this.#isAside;
+      this.#isRemoved = removed ?? this.#isRemoved;
       this.#isRefused = Boolean(refusal);
       this.#trouble = null;
       if (this.#unsent === edit) this.#unsent = null;

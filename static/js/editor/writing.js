@@ -20,10 +20,13 @@ const markdown = new Language(defineLanguageFacet(), markdownParser.configure({ 
 const fromServer = Annotation.define();
 const savers = new Set();
 
-/** Put Markdown marks around the selection, or take them away. */
+/** Put Markdown marks around the selection, or take them away. Marks next to a space do not count. */
 const toggle = (marks) => (view) => {
   const { state } = view;
-  const change = state.changeByRange(({ from, to }) => {
+  const change = state.changeByRange((range) => {
+    const text = state.sliceDoc(range.from, range.to);
+    const from = range.to - text.trimStart().length;
+    const to = from + text.trim().length;
     const size = marks.length;
     const isMarked = state.sliceDoc(from - size, from) === marks && state.sliceDoc(to, to + size) === marks;
     const shift = isMarked ? -size : size;
@@ -52,8 +55,10 @@ function show(view, text) {
 }
 
 function report(saver, status) {
-  const { name, label } = saver.state;
-  if (status.textContent !== label) [status.dataset.state, status.textContent] = [name, label];
+  const { name, label, link } = saver.state;
+  if (status.firstChild?.textContent === label) return;
+  [status.dataset.state, status.textContent] = [name, label];
+  if (link) status.append(" ", Object.assign(document.createElement("a"), { href: link, textContent: "Show it" }));
 }
 
 /** Open the text that the API has at `path`, in `parent`, with its save state in `status`. */
