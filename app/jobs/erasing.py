@@ -8,17 +8,19 @@ from pathlib import Path
 
 from sqlmodel import col, select
 
-from app.core.errors import Conflict, MentatError, ModelError, StoreError
+from app.core.errors import Conflict, Invalid, MentatError, ModelError, StoreError
 from app.core.words import JobState
 from app.engine.judge.memory import Memory
 from app.exchange.uploads import Uploads
 from app.jobs import importing, records
 from app.jobs.ahead import ReadAhead
 from app.jobs.rack import Rack
+from app.speech.silencing import silence
 from app.store import erasing
 from app.store.backups import LIFETIME, Backups, every, routine_backups
 from app.store.database import Db, Store
-from app.store.erasing import Erasure
+from app.store.dictations import Dictation
+from app.store.erasing import DELETED, Erasure
 from app.store.recordings import Recordings
 from app.store.tables import now
 
@@ -88,7 +90,8 @@ class Eraser:
             return
         try:
             for erasure in unswept:
-                self.recordings.erase(erasure.recordings)
+                for dictation_id in erasure.recordings:
+                    self._erase_audio(dictation_id)
             if any(erasure.had_words for erasure in unswept):
                 self.uploads.sweep(in_use, kept_seconds=0)
                 self._empty_caches()
@@ -101,6 +104,19 @@ class Eraser:
         with self.store.write() as db:
             for erasure in unswept:
                 db.get_one(Erasure, erasure.id).swept = now()
+
+    def _erase_audio(self, dictation_id: str) -> None:
+        """All of a recording, or the deleted sentences of one that other notes still need."""
+        with self.store.read() as db:
+            dictation = db.get(Dictation, dictation_id)
+        if dictation is None:
+            self.recordings.erase([dictation_id])
+        elif deleted := [at for at, one in enumerate(dictation.said) if one.text == DELETED]:
+            try:
+                with self.recordings.erasing_part(dictation_id) as scratch:
+                    silence(self.recordings.path(dictation_id), scratch, dictation.said, deleted)
+            except Invalid:
+                log.warning("A recording can no longer be played, and was left as it is.")
 
     def _empty_caches(self) -> None:
         """Whole, since another model's snapshots and a judge's vectors cannot be searched."""

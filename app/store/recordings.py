@@ -1,5 +1,6 @@
-"""Audio, as it was sent: one file for each dictation. A file grows, and is never rewritten."""
+"""Audio, as it was sent: one file for each dictation. Only deleting for good rewrites one."""
 
+import filecmp
 import os
 import shutil
 import threading
@@ -65,6 +66,13 @@ class Recordings:
             self.path(dictation_id).unlink(missing_ok=True)
             self.path(_ERASED + dictation_id).touch()
 
+    @contextmanager
+    def erasing_part(self, dictation_id: str) -> Iterator[Path]:
+        """Yield a file for what is left of a recording, which takes its place in backups too."""
+        self.path(_ERASED + dictation_id).touch()
+        with replacing(self.path(dictation_id)) as scratch:
+            yield scratch
+
 
 @contextmanager
 def _saving() -> Iterator[None]:
@@ -80,7 +88,9 @@ def back_up(data: Path, backups: Path) -> None:
     One goes only when the writer deleted it for good, never because the original is missing.
     """
     for mark in (data / FOLDER).glob(f"{_ERASED}*"):
-        (backups / FOLDER / mark.name.removeprefix(_ERASED)).unlink(missing_ok=True)
+        left, copy = (one / FOLDER / mark.name.removeprefix(_ERASED) for one in (data, backups))
+        if not (left.exists() and copy.exists() and filecmp.cmp(left, copy, shallow=False)):
+            copy.unlink(missing_ok=True)
     for path in (data / FOLDER).glob("[!.]*"):
         copy = private_folder(backups / FOLDER) / path.name
         if not copy.exists() or copy.stat().st_size < path.stat().st_size:

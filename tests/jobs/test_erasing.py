@@ -4,12 +4,14 @@ import subprocess
 import threading
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 from app.core.errors import StoreError
 from app.core.words import ProposalKind
 from app.moves.results import Suggestion
 from app.proposals import queue
+from app.speech import audio
 from app.store.backups import LIFETIME
 from app.store.database import add
 from app.store.recordings import Recordings
@@ -19,7 +21,7 @@ from tests.exchange.desk import Importer
 from tests.harness import until
 from tests.scripted import CONTRADICTS, ScriptedJudge, scripted
 from tests.speech.desk import Pieces, dictate, hears
-from tests.speech.test_sorting import ESSAY, FERRY, new_at_three, sorted_out
+from tests.speech.test_sorting import ESSAY, FERRY, new_at_three
 from tests.web.test_pages import crawl
 
 SECRET = "Mara buried the zibeline ledger under the quince tree."
@@ -85,7 +87,7 @@ def test_a_note_goes_with_its_history_its_session_and_every_quotation(mentat):
     assert None in mentat.models.writer.forgotten
 
 
-def test_a_chapter_takes_its_scenes_findings_and_import_but_no_intent(mentat):
+def test_a_chapter_takes_its_scenes_findings_and_import_and_retires_its_own_intent(mentat):
     book = Importer(mentat)
     book.bring("book.md", f"# One\n\n## Zibeline furs\n\n{SECRET}\n\n# Two\n\n## Ice\n\n{KEPT}\n")
     chapter, scene, *_ = book.get("prose")
@@ -96,7 +98,54 @@ def test_a_chapter_takes_its_scenes_findings_and_import_but_no_intent(mentat):
     assert "1 scene" in erase(mentat, f"/prose/{chapter['id']}")
     mentat.post(f"/snapshots/{snapshot['id']}/restore")
     assert book.prose() == [("Two", ""), ("Ice", KEPT)]
-    assert [(one["id"], one["until_id"]) for one in book.get("intents")] == [(intent["id"], None)]
+    assert book.get("intents") == []
+    assert mentat.get(f"/intents/{intent['id']}").items() >= {"retired": True}.items()
+
+
+@pytest.mark.parametrize(
+    ("scope", "deleted", "left"),
+    [("-D", "D", "-C"), ("-C", "C", "-B"), ("B-", "B", "2-"), ("B-D", "2", "B-B")],
+)
+def test_a_scope_ends_at_the_neighbour_of_what_is_deleted(mentat, scope, deleted, left):
+    project, ids = mentat.project(), {"-": None}
+    for chapter, scenes in (("1", "AB"), ("2", "CD"), ("3", "E")):
+        ids[chapter] = mentat.post(f"{project}/prose", title=chapter, kind="chapter")["id"]
+        for title in scenes:
+            ids[title] = mentat.post(f"{project}/prose", title=title, parent_id=ids[chapter])["id"]
+    ends = {"from_id": ids[scope[0]], "until_id": ids[scope[-1]]}
+    mentat.post(f"{project}/intents", text="Mara never digs.", **ends)
+    mentat.client.delete(f"/api/prose/{ids[deleted]}")
+    assert "It will apply" in mentat.client.get(f"/trash/{ids[deleted]}/delete").text
+    mentat.client.delete(f"/api/trash/{ids[deleted]}")
+    [intent] = mentat.get(f"{project}/intents")
+    assert (intent["from_id"], intent["until_id"]) == (ids[left[0]], ids[left[-1]])
+
+
+def test_a_scene_goes_from_the_questions_about_it_and_from_titles(open_mentat):
+    questions = ["Who sold her the zibeline?", "And was the zibeline stolen?"]
+    mentat = open_mentat(scripted(*questions))
+    passage = f"{KEPT} {KEPT[:-1]} again. {SECRET} She ran."
+    passage = passage.replace("ferry runs", "zibeline barge sails").replace("Sundays", "Mondays")
+    project = mentat.project()
+    scene = mentat.post(f"{project}/prose", title="One", text=passage)
+    session = mentat.session(project, passage, questions[0], "A trapper did.", questions[1])
+    other = mentat.session(project, "What is hidden?", "Is “the zibeline ledger” hidden? By whom?")
+    erase(mentat, f"/prose/{scene['id']}")
+    shown = mentat.client.get(session).text
+    assert ("A trapper did." in shown, "She ran" in shown) == (True, False)
+    assert "[deleted] By whom?" in mentat.client.get(other).text
+
+
+def test_a_scene_goes_from_a_files_waiting_text_of_another(mentat):
+    book = Importer(mentat)
+    book.bring("book.md", f"# Ice\n\n{KEPT}\n")
+    [ice] = book.get("prose")
+    mentat.patch(f"/prose/{ice['id']}", revision=ice["revision"], text=f"{KEPT} Edited here.")
+    book.bring("book.md", f"# Ice\n\n{KEPT}\n\n{SECRET}\n\nThe thaw came late.\n")
+    scene = book.add("prose", title="Orchard", text=SECRET)
+    assert SECRET in mentat.client.get(f"{book.project}/differences").text
+    erase(mentat, f"/prose/{scene['id']}")
+    assert "thaw came late" in mentat.client.get(f"{book.project}/differences").text
 
 
 def test_a_scene_that_left_a_deleted_chapter_survives_going_back_to_before_it_did(mentat):
@@ -128,16 +177,27 @@ def test_a_project_takes_all_that_is_its_own_and_nothing_of_another(mentat):
     assert len(mentat.get("/search", q="Sundays")) == 4
 
 
-def test_part_of_a_dictation_takes_the_audio_and_leaves_the_other_part(open_mentat):
+@pytest.mark.parametrize(("part", "word"), [(0, "brother"), (1, "nurses")])
+def test_part_of_a_dictation_takes_its_own_audio_and_leaves_the_rest(open_mentat, part, word):
     mentat = open_mentat(scripted("Mara sells the ferry.", "Night shifts.", pick=new_at_three))
-    _, [proposal] = sorted_out(mentat, *FERRY, *ESSAY)
+    said = (*FERRY, *ESSAY)
+    hears(mentat, *said)
+    tone = 0.5 * np.sin(np.arange(3 * len(said) * audio.RATE, dtype=np.float32) / 5)
+    recording = dictate(mentat, audio.wav(tone, audio.RATE))["result"]["dictation_id"]
+    [proposal] = until(lambda: mentat.get("/proposals"))
     mentat.post(f"/proposals/{proposal['id']}/approve")
-    first, second = mentat.get("/inbox")
-    assert "audio and transcript of 1 dictation" in erase(
-        mentat, f"/notes/{second['id']}", "nurses"
-    )
-    assert mentat.get("/inbox") == [first]
-    assert list((mentat.desk.data / "audio").glob("[!.]*")) == []
+    notes = mentat.get("/inbox")
+    mentat.desk.backups.make()
+
+    assert "keep their audio" in erase(mentat, f"/notes/{notes.pop(part)['id']}", word)
+    assert mentat.get("/inbox") == notes
+    assert f"/dictations/{recording}" in mentat.client.get(f"/notes/{notes[0]['id']}").text
+    for folder in (mentat.desk.data, mentat.desk.backups.folder):
+        left = audio.joined(list(audio.read(folder / "audio" / recording)))
+        spoken = (left[3 * at * audio.RATE :][: int(2.5 * audio.RATE)] for at in range(len(said)))
+        assert [round(float(abs(one).max()), 1) for one in spoken] == [
+            0 if (at >= len(FERRY)) == part else 0.5 for at in range(len(said))
+        ]
 
 
 def test_a_recording_can_go_and_leave_its_note(mentat):

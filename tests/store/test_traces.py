@@ -36,3 +36,11 @@ def test_no_trace_survives_whatever_is_around_it(before, after):
     assert not traces.are_in(struck)
     assert struck.startswith(before)
     assert struck.endswith(after)
+
+
+def test_a_few_words_are_a_trace_in_quotation_marks_or_cut_short_unless_they_are_kept():
+    traces = Traces([SECRET])
+    traces.spare(["A quince tree grew there."])
+    assert traces.are_in("Why “buried the ledger”?")
+    assert traces.are_in("Aunt Zenobia buried…")
+    assert not traces.are_in("Why “the quince”, or “quince tree”?")

@@ -2,5 +2,6 @@
 
 from app.store.erasing.carrying_out import Erasure, erase
 from app.store.erasing.planning import Erasable, Plan, erasable, plan
+from app.store.erasing.traces import DELETED
 
-__all__ = ["Erasable", "Erasure", "Plan", "erasable", "erase", "plan"]
+__all__ = ["DELETED", "Erasable", "Erasure", "Plan", "erasable", "erase", "plan"]

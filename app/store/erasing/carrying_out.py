@@ -6,12 +6,16 @@ from typing import Any
 import sqlalchemy as sa
 from sqlmodel import col, select
 
-from app.store import search, sights
+from app.core.text import excerpt
+from app.core.words import Role
+from app.store import revisions, search, sessions, sights
 from app.store.database import Db, add
 from app.store.dictations import Dictation
 from app.store.erasing import links
 from app.store.erasing.planning import Plan, siblings
 from app.store.erasing.traces import DELETED
+from app.store.origins import Origin
+from app.store.sparring import Remark
 from app.store.tables import (
     Job,
     Proposal,
@@ -23,12 +27,13 @@ from app.store.tables import (
     json_field,
 )
 
-_SCRATCH: dict[type[Session | Turn | Job | Proposal | Report], tuple[str, ...]] = {
+_SCRATCH: dict[type[Session | Turn | Job | Proposal | Report | Remark], tuple[str, ...]] = {
     Session: ("title",),
     Turn: ("text",),
     Job: ("request", "said", "result", "error"),
     Proposal: ("evidence",),
     Report: ("findings",),
+    Remark: ("quote",),
 }
 """Where words are quoted. Canon is not here: it is the writer's to change."""
 
@@ -41,6 +46,7 @@ class Erasure(Record, table=True):
     since: datetime
     """Backups older than this never held it."""
     recordings: list[str] = json_field(list)
+    """Those that went, and those that stay without some of their sentences."""
     had_words: bool
     """False for a recording alone, which no model that keeps a cache has read."""
     swept: datetime | None = None
@@ -48,9 +54,11 @@ class Erasure(Record, table=True):
 
 
 def erase(db: Db, plan: Plan) -> Erasure:
-    recordings = [one.id for one in plan.of(db, Dictation)]
+    recordings = [*(one.id for one in plan.of(db, Dictation)), *plan.silenced]
     erasure = Erasure(since=_earliest(db, plan), recordings=recordings, had_words=plan.has_words)
-    _strike_from_siblings(db, plan)
+    _narrow_scopes(db, plan)
+    _strike_from_dictations(db, plan)
+    _strike_replies(db, plan)
     _strike_from_scratch(db, plan)
     db.flush()
     links.delete(db, plan.ids)
@@ -68,12 +76,49 @@ def _earliest(db: Db, plan: Plan) -> datetime:
     return min(filter(None, (db.exec(first).one(), *(one.created for one in sources))))
 
 
-def _strike_from_siblings(db: Db, plan: Plan) -> None:
+def _narrow_scopes(db: Db, plan: Plan) -> None:
+    for one in plan.narrowings:
+        from_id, until_id = (end and end.id for end in (one.first, one.last))
+        retired = one.intent.retired or one.is_empty
+        revisions.revise(db, one.intent, from_id=from_id, until_id=until_id, retired=retired)
+
+
+def _strike_from_dictations(db: Db, plan: Plan) -> None:
     """The first note of a dictation that was split once held all of it."""
-    for revision in db.exec(
-        select(Revision).where(col(Revision.record_id).in_(siblings(plan.ids)))
-    ):
+    for dictation_id, numbers in plan.silenced.items():
+        dictation = db.get_one(Dictation, dictation_id)
+        dictation.sentences = [
+            one | {"text": DELETED} if at in numbers else one
+            for at, one in enumerate(dictation.sentences)
+        ]
+    of_siblings = col(Revision.record_id).in_(siblings(plan.silenced))
+    for revision in db.exec(select(Revision).where(of_siblings)):
         revision.state = plan.traces.struck_from(revision.state)
+
+
+def _strike_replies(db: Db, plan: Plan) -> None:
+    """What mentat said about the words gives them away, even where it does not quote them.
+
+    That is its reply to a turn that held them, or all of its part in a session opened on them.
+    """
+    for session in db.exec(select(Session).where(~links.among(Session.id, plan.ids))).all():
+        is_opened_on_them = holds_them = False
+        for number, turn in enumerate(sessions.turns(db, session.id)):
+            if turn.role is Role.WRITER:
+                left = plan.traces.struck_from(turn.text)
+                holds_them = left != turn.text or not plan.ids.isdisjoint(turn.pulled.values())
+                if holds_them and number == 0:
+                    is_opened_on_them = not any(map(str.isalnum, left.replace(DELETED, "")))
+                    session.title = DELETED if turn.pulled else excerpt(left)
+            elif holds_them or is_opened_on_them:
+                _strike_reply(db, turn)
+
+
+def _strike_reply(db: Db, turn: Turn) -> None:
+    for job in db.exec(select(Job).where(Job.subject_id == turn.session_id)).all():
+        if job.said and turn.text.strip() == job.said.strip():
+            job.said, job.result = DELETED, job.result and job.result | {"text": DELETED}
+    turn.text = DELETED
 
 
 def _strike_from_scratch(db: Db, plan: Plan) -> None:
@@ -83,6 +128,9 @@ def _strike_from_scratch(db: Db, plan: Plan) -> None:
             turn.pulled = {key: named for key, named in turn.pulled.items() if key != label}
     for report in db.exec(select(Report)):
         report.intents = {key: text for key, text in report.intents.items() if key not in plan.ids}
+    # A file's text may yet be taken into the manuscript, so it is left with no mark.
+    for origin in db.exec(select(Origin).where(sa.cast(Origin.offered, sa.String) != "{}")):
+        origin.offered = plan.traces.struck_from(origin.offered, mark="")
     for table, fields in _SCRATCH.items():
         for row in db.exec(select(table)).all():
             for field in fields if getattr(row, "id", None) not in plan.ids else ():

@@ -18,8 +18,10 @@ from app.store import dictations, packing, prose, revisions, trash
 from app.store.database import Db, R
 from app.store.dictations import Dictation, Spoken
 from app.store.erasing import links
+from app.store.erasing.scopes import Narrowing, narrowings
 from app.store.erasing.traces import Traces
 from app.store.origins import Origin
+from app.store.sittings import Sitting
 from app.store.tables import (
     Intent,
     Job,
@@ -48,6 +50,9 @@ class Plan:
     traces: Traces
     still_in: list[Worded]
     """What the writer is keeping that holds the same words, now or in its history."""
+    silenced: dict[str, set[int]]
+    """For each recording that other notes still need, the sentences that go from it."""
+    narrowings: list[Narrowing]
 
     @property
     def has_words(self) -> bool:
@@ -62,7 +67,8 @@ class Plan:
         tables: tuple[type[Record], ...] = (*_WORDED, Session, Dictation, Proposal)
         going = (one for table in tables for one in self.of(db, table) if one is not self.subject)
         others = db.exec(select(Turn.text).where(~links.among(Turn.id, self.ids)))
-        return Counter(map(_noun, going)) + Counter(turn=sum(map(self.traces.are_in, others)))
+        quoting = sum(map(self.traces.are_in, others))
+        return Counter(map(_noun, going)) + Counter(turn=quoting, passage=len(self.silenced))
 
 
 def erasable(db: Db, record_id: str) -> Erasable:
@@ -99,17 +105,24 @@ def plan(db: Db, subject: Erasable) -> Plan:
     spared = [*(one.title for one in titled if one.id not in ids), *(one.text for one in listed)]
     for each in (traces, said):
         each.spare(spared)
+    shared = _shared_recordings(db, ids)
+    silenced = {one.id: _silenced(db, one, ids, traces) for one in shared}
+    # The first note of a split once held what is now the others' to keep.
+    for one in shared:
+        traces.spare(s.text for at, s in enumerate(one.said) if at not in silenced[one.id])
     # What was merged into the subject is in no list, so the writer could never delete it.
     ids |= {one for one in unlisted if traces.make_up(_last_words(db, one))}
-    ids |= {*_recordings(db, ids, traces, said), *_proposals(db, ids, traces), *_imports(db, ids)}
-    holders -= {*ids, *db.exec(siblings(ids))}
+    ids |= {*_recordings(db, ids, traces, said), *_proposals(db, ids, traces)}
+    ids |= {*_imports(db, ids, traces)}
+    holders -= {*ids, *db.exec(siblings(silenced))}
     still_in = [one for one in kept if one.id in holders]
-    return Plan(subject, _with_dependents(db, ids), traces, still_in)
+    ids = _with_dependents(db, ids)
+    return Plan(subject, ids, traces, still_in, silenced, list(narrowings(db, ids)))
 
 
-def siblings(ids: set[str]) -> SelectOfScalar[str]:
-    """The notes made of any dictation among these."""
-    return select(Spoken.note_id).where(links.among(Spoken.dictation_id, ids))
+def siblings(dictation_ids: Collection[str]) -> SelectOfScalar[str]:
+    """The notes made of these dictations."""
+    return select(Spoken.note_id).where(links.among(Spoken.dictation_id, dictation_ids))
 
 
 def _noun(record: Record) -> str:
@@ -135,6 +148,7 @@ def _wordings(db: Db, ids: set[str]) -> Iterator[str]:
             for revision in revisions.newest_first(db, record_id):
                 yield revision.state["text"]
                 yield revision.state.get("title", "")
+    yield from filter(None, db.exec(select(Sitting.rival).where(links.among(Sitting.id, ids))))
 
 
 def _last_words(db: Db, record_id: str) -> str:
@@ -152,18 +166,36 @@ def _holders(db: Db, traces: Traces, ids: set[str]) -> set[str]:
     }
 
 
+def _shared_recordings(db: Db, ids: set[str]) -> Sequence[Dictation]:
+    """Those of which some notes go and others stay."""
+    goes = links.among(Spoken.note_id, ids)
+    losing, keeping = (
+        set(db.exec(select(Spoken.dictation_id).where(is_))) for is_ in (goes, ~goes)
+    )
+    return _among(db, Dictation, losing & keeping)
+
+
+def _silenced(db: Db, dictation: Dictation, ids: set[str], traces: Traces) -> set[int]:
+    """A sentence belongs to the notes that start last before it, and stays if any note has it."""
+    starts = db.exec(select(Spoken).where(Spoken.dictation_id == dictation.id)).all()
+    kept = [note.text for note in dictations.notes_of(db, dictation.id) if note.id not in ids]
+    found = set()
+    for at, sentence in enumerate(dictation.said):
+        first = max((one.first for one in starts if one.first <= at), default=None)
+        going = [one.note_id in ids for one in starts if one.first == first]
+        is_theirs = all(going) or (any(going) and traces.are_in(sentence.text))
+        if is_theirs and not any(sentence.text in text for text in kept):
+            found.add(at)
+    return found
+
+
 def _recordings(db: Db, ids: set[str], *traces: Traces) -> Iterator[str]:
-    """Audio cannot be cut, so a recording goes whole if any of what was said in it does."""
+    """One that made notes goes with the last of them. Any other goes with its words."""
     with_notes = set(db.exec(select(Spoken.dictation_id)))
-    touched = set(db.exec(select(Spoken.dictation_id).where(links.among(Spoken.note_id, ids))))
-    for one in db.exec(select(Dictation)).all():
-        if one.id in touched:
-            is_orphaned = all(note.id in ids for note in dictations.notes_of(db, one.id))
-        elif one.id in with_notes:
-            continue
-        else:
-            is_orphaned = one.project_id in ids
-        if is_orphaned or any(each.are_in(written(one.said)) for each in traces):
+    needed = set(db.exec(select(Spoken.dictation_id).where(~links.among(Spoken.note_id, ids))))
+    yield from with_notes - needed
+    for one in db.exec(select(Dictation).where(~links.among(Dictation.id, with_notes))).all():
+        if one.project_id in ids or any(each.are_in(written(one.said)) for each in traces):
             yield one.id
 
 
@@ -177,8 +209,9 @@ def _proposals(db: Db, ids: set[str], traces: Traces) -> Iterator[str]:
             yield one.id
 
 
-def _imports(db: Db, ids: set[str]) -> Sequence[str]:
+def _imports(db: Db, ids: set[str], traces: Traces) -> Sequence[str]:
     """An import's report names what it brought, and quotes what it left out."""
-    sources = select(Origin.source).where(links.among(Origin.record_id, ids))
+    origins = db.exec(select(Origin))
+    sources = {one.source for one in origins if one.record_id in ids or traces.are_in(one.offered)}
     reported = col(Job.result)["source"].as_string()
     return db.exec(select(Job.id).where(reported.in_(sources))).all()
