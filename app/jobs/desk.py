@@ -10,7 +10,16 @@ from app.core.settings import Settings
 from app.core.words import Move
 from app.engine.abilities import Models
 from app.exchange.uploads import Uploads
-from app.jobs import calling, checking, examining, importing, interrogating, proposing, unravelling
+from app.jobs import (
+    calling,
+    checking,
+    examining,
+    importing,
+    interrogating,
+    proposing,
+    unravelling,
+    weighing,
+)
 from app.jobs.ahead import ReadAhead
 from app.jobs.dictating import Dictating
 from app.jobs.erasing import Eraser
@@ -19,7 +28,7 @@ from app.jobs.pulse import Pulse
 from app.jobs.rack import Rack
 from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane, Runner, Task
-from app.proposals import calls
+from app.proposals import calls, rivals
 from app.speech.studio import Studio
 from app.store.backups import Backups
 from app.store.database import Store, get
@@ -68,7 +77,11 @@ def _lanes(rack: Rack, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
         unravelling.KIND: on_models(unravelling.task),
         examining.KIND: partial(examining.task, rack),
     }
-    on_a_model = [Lane(tasks, is_open=lambda: rack.decided) for tasks in (talking, reading)]
+    # An approval waits for this, so it waits behind nothing.
+    approving = {rivals.JOB: on_models(weighing.task)}
+    on_a_model = [
+        Lane(tasks, is_open=lambda: rack.decided) for tasks in (talking, reading, approving)
+    ]
     calls_in_turn = Lane({calls.JOB: partial(calling.run_task, toolbox)})
     return [*on_a_model, calls_in_turn, Lane({importing.KIND: partial(importing.task, uploads)})]
 

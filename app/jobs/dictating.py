@@ -11,6 +11,7 @@ from app.core.spoken import written
 from app.jobs import records, unravelling
 from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane
+from app.speech.commands import HINTED
 from app.speech.hints import Hints, Underway
 from app.speech.names import names_in
 from app.speech.studio import Studio
@@ -30,6 +31,7 @@ _MOST_FOLLOWED = 8
 @dataclass
 class _Followed:
     hints: Hints | None = None
+    hands_free: bool = False
     has_grown: bool = True
     underway: Underway = field(default_factory=Underway)
 
@@ -67,7 +69,9 @@ class Dictating:
             if job is None or job.subject_id != dictation.id:
                 self.recordings.path(dictation.id).unlink()
 
-    def take_piece(self, new: Dictation, offset: int, piece: bytes, *, live: bool) -> int:
+    def take_piece(
+        self, new: Dictation, offset: int, piece: bytes, *, live: bool, hands_free: bool = False
+    ) -> int:
         """Add to a recording, starting it as `new` if need be. Gives its size so far."""
         with self.recordings.lock:
             with self._store.read() as db:
@@ -79,7 +83,7 @@ class Dictating:
                 with self._store.write() as db:
                     add(db, new)
             if live and is_open and piece:
-                self._followed.setdefault(new.id, _Followed()).has_grown = True
+                self._followed.setdefault(new.id, _Followed(hands_free=hands_free)).has_grown = True
                 for abandoned in list(self._followed)[:-_MOST_FOLLOWED]:
                     self._followed.pop(abandoned, None)
                 self._bell.set()
@@ -112,29 +116,34 @@ class Dictating:
         followed = self._followed.pop(dictation_id, _Followed())
         transcript = self._studio.transcribe(
             self.recordings.path(dictation_id),
-            followed.hints or self._hints(dictation_id),
+            followed.hints or self._hints(dictation_id, followed),
             run,
             followed=run.job.kind == LIVE,
         )
 
         def finish(db: Db) -> dict[str, Any]:
             dictation = find(db, Dictation, dictation_id)
-            dictations.keep_transcript(db, dictation, transcript)
+            if dictation.sentences and not transcript.sentences:
+                raise Invalid("No speech was heard this time, so the earlier words stay.")
+            if reworded := dictations.replace_transcript(db, dictation, transcript):
+                unravelling.offer(db, reworded)
+            note_id = reworded.id if reworded else dictation.as_note and _land(db, dictation)
             return {
                 "text": written(transcript.sentences),
                 "language": transcript.language,
                 "dictation_id": dictation.id,
-                "note_id": _land(db, dictation) if dictation.as_note else None,
+                "note_id": note_id or None,
             }
 
         return finish
 
-    def _hints(self, dictation_id: str) -> Hints:
+    def _hints(self, dictation_id: str, followed: _Followed) -> Hints:
         with self._store.read() as db:
             dictation = find(db, Dictation, dictation_id)
             names = tuple(names_in(dictations.spellings(db, dictation.project_id)))
             chosen = dictation.chosen_language
-            return Hints(names, chosen or dictations.last_language(db), insists=bool(chosen))
+            language = chosen or dictations.last_language(db)
+        return Hints(names, language, bool(chosen), HINTED if followed.hands_free else ())
 
     def _follow(self) -> None:
         """Only a head start: whatever goes wrong here, the job meets it again and reports it."""
@@ -144,7 +153,7 @@ class Dictating:
                 if followed.has_grown:
                     followed.has_grown = False
                     with suppress(MentatError, Cancelled):
-                        followed.hints = followed.hints or self._hints(dictation_id)
+                        followed.hints = followed.hints or self._hints(dictation_id, followed)
                         path = self.recordings.path(dictation_id)
                         followed.underway = self._studio.follow(path, followed.hints)
 
@@ -155,6 +164,16 @@ def keep_as_note(db: Db, dictation: Dictation) -> Dictation:
         dictation.as_note = True
         _land(db, dictation)
     return dictation
+
+
+def hear_again(db: Db, dictation: Dictation, language: str | None) -> Job:
+    """In the language given, or with None in whichever it seems to be."""
+    if dictation.size is None:
+        raise Conflict("The end of this dictation has not arrived yet.")
+    if any(job.live for job in records.about(db, dictation.id)):
+        raise Conflict("This dictation is being transcribed. Stop that, or let it finish.")
+    dictation.chosen_language = language or None
+    return _enqueue(db, FILE, dictation)
 
 
 def _require_project(db: Db, dictation: Dictation) -> Dictation:

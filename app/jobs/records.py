@@ -30,6 +30,11 @@ def _require_room(db: Db) -> None:
         raise TooMuch(f"{limits.QUEUED_JOBS} jobs are already waiting. Let some finish first.")
 
 
+def has_spare_room(db: Db) -> bool:
+    """A job that nobody asked for never takes the queue's room from those that are."""
+    return db.exec(select(func.count()).where(_LIVE)).one() < limits.QUEUED_JOBS * 3 // 4
+
+
 def retry(db: Db, job: Job) -> Job:
     if job.kind == calls.JOB:
         raise Conflict("A call is never retried. Ask for it again, and approve that.")

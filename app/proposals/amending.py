@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.core.errors import Invalid
 from app.moves.amend import lines
 from app.moves.changes import Amendment
-from app.proposals import bases, reverting
+from app.proposals import reverting
 from app.proposals.payloads import change_of
 from app.stance.card import Card
 from app.store import revisions
@@ -39,7 +39,7 @@ def objection(db: Db, proposal: Proposal) -> str | None:
     amendment = change_of(proposal, Amendment)
     card = find(db, VoiceCard, amendment.card_id)
     if card.removed or amended(card.text, amendment, proposal.wording) == card.text:
-        return f"That line of the card has changed since this was proposed. {bases.ASK_AGAIN}"
+        return "That line of the card has changed since this was proposed."
     return None
 
 

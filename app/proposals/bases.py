@@ -8,8 +8,6 @@ from app.store import revisions
 from app.store.database import Db
 from app.store.tables import Canon, Proposal, Prose
 
-ASK_AGAIN = "Reject it and ask again."
-
 _SUBSTANCE = ("text", "project_id", "removed", "retired")
 """A proposal goes stale when one of these changes under it. Pinning a note is no such change."""
 
@@ -24,6 +22,11 @@ def changed(db: Db, proposal: Proposal, record_id: str) -> Canon | None:
     return record if any(current.get(f) != was.get(f) for f in _SUBSTANCE) else None
 
 
+def text_of(db: Db, proposal: Proposal, record_id: str) -> str:
+    """As it was when the proposal was made."""
+    return str(revisions.numbered(db, record_id, proposal.bases[record_id]).state["text"])
+
+
 def first_change(db: Db, proposal: Proposal, among: Iterable[str] | None = None) -> str | None:
     """Names the first base that has changed. Intents in conflict are only shown, unless listed."""
     if among is None:
@@ -33,5 +36,5 @@ def first_change(db: Db, proposal: Proposal, among: Iterable[str] | None = None)
         name = (
             f"“{record.title}”" if isinstance(record, Prose) else f"The {record.noun} “{wording}”"
         )
-        return f"{name} has changed since this was proposed. {ASK_AGAIN}"
+        return f"{name} has changed since this was proposed."
     return None

@@ -10,7 +10,6 @@ from app.core.signature import Field, Value
 from app.core.text import digest
 from app.core.words import JobState, ProposalKind, ProposalState
 from app.moves.changes import ToolCall
-from app.proposals import bases
 from app.proposals.payloads import change_of, dumped
 from app.store import notes
 from app.store.database import Db, add, find
@@ -33,6 +32,7 @@ class CallView:
     """While it waits: the same call, earlier in the session."""
     job: Job | None
     outcome: Outcome | None
+    """Of the latest run that had one. A run that fails takes nothing away."""
     kept: dict[int, Note]
     """The notes made of its results, by the result's number."""
 
@@ -62,7 +62,7 @@ def tool_for(db: Db, call: ToolCall) -> Tool:
     except Invalid:
         is_same = False
     if not is_same:
-        raise Conflict(f"“{call.title}” has changed since this was proposed. {bases.ASK_AGAIN}")
+        raise Conflict(f"“{call.title}” has changed since this was proposed.")
     return tool
 
 
@@ -117,8 +117,9 @@ def view(db: Db, proposal: Proposal) -> CallView:
     is_approved, waits = (
         proposal.state is s for s in (ProposalState.APPROVED, ProposalState.PENDING)
     )
-    job = jobs_of(db, proposal)[-1] if is_approved else None
-    outcome = Outcome.model_validate(job.result) if job and job.result else None
+    jobs = jobs_of(db, proposal) if is_approved else []
+    results = [one.result for one in jobs if one.result]
+    outcome = Outcome.model_validate(results[-1]) if results else None
     kept = {note.text: note for note in notes.made_by(db, proposal)} if outcome else {}
     cited = enumerate((result.cited for result in outcome.results) if outcome else (), 1)
     return CallView(
@@ -126,7 +127,7 @@ def view(db: Db, proposal: Proposal) -> CallView:
         fields={} if reason else shelf.named(db, call.tool).tool.fields,
         objection=reason,
         ran_before=_ran_before(db, proposal) if waits and not reason else None,
-        job=job,
+        job=jobs[-1] if jobs else None,
         outcome=outcome,
         kept={number: kept[text] for number, text in cited if text in kept},
     )

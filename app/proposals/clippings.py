@@ -53,6 +53,8 @@ def cited(db: Db, turns: Sequence[Turn], window: int) -> dict[str, tuple[str, ..
 def _found_in(db: Db, session_id: str) -> list[Outcome]:
     """Oldest first."""
     own = select(Proposal.id).where(Proposal.session_id == session_id)
-    query = select(Job.result).where(col(Job.subject_id).in_(own), Job.state == JobState.DONE)
+    query = select(Job.result).where(
+        Job.kind == calls.JOB, col(Job.subject_id).in_(own), Job.state == JobState.DONE
+    )
     outcomes = map(Outcome.model_validate, db.exec(query.order_by(col(Job.created))))
     return [outcome for outcome in outcomes if outcome.results]

@@ -8,15 +8,15 @@ from app.core.diff import diff as word_diff
 from app.core.words import ProposalKind, ProposalState
 from app.moves.amend import lines
 from app.moves.changes import Amendment, NewOutline, Sorting, Strands
-from app.proposals import bases, calls, review
+from app.proposals import bases, calls, renewing, review, rivals
 from app.proposals.amending import amended
 from app.proposals.kinds import is_worded, wording_of
 from app.proposals.outlines import view
 from app.proposals.payloads import change_of
 from app.stance.card import Card
-from app.store import intents, projects, revisions
+from app.store import intents, projects
 from app.store.database import Db, find
-from app.store.tables import Intent, Note, Project, Proposal, VoiceCard
+from app.store.tables import Intent, Job, Note, Project, Proposal, VoiceCard
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,20 @@ class Preview:
     changes: list[Piece]
     """Against the intent that it supersedes; empty for a plain addition."""
     conflicts: list[Intent]
+    weighing: Job | None
+    """The search for its conflicts, if that has not come to its end."""
     stale: str | None
+    renewable: bool
+    renewal: Job | None
+    """While it is stale: the latest attempt to renew it."""
     editable: bool
     detail: Detail
     """Only while it waits."""
     call: calls.CallView | None
+
+    @property
+    def seen(self) -> str:
+        return rivals.receipt(self.conflicts)
 
 
 def preview(db: Db, proposal: Proposal) -> Preview:
@@ -66,21 +75,21 @@ def preview(db: Db, proposal: Proposal) -> Preview:
     old_id, waits = proposal.supersedes_id, proposal.state is ProposalState.PENDING
     # A sorting is shown, and so approved, without the notes that have changed.
     can_go_stale = waits and proposal.kind is not ProposalKind.SORTING
+    stale = review.staleness(db, proposal) if can_go_stale else None
     return Preview(
         proposal=proposal,
         project=find(db, Project, proposal.project_id) if proposal.project_id else None,
         text=text,
-        changes=word_diff(_as_it_was(db, proposal, old_id), text) if old_id else [],
-        conflicts=review.rivals(db, proposal),
-        stale=review.staleness(db, proposal) if can_go_stale else None,
+        changes=word_diff(bases.text_of(db, proposal, old_id), text) if old_id else [],
+        conflicts=rivals.of(db, proposal),
+        weighing=rivals.unfinished(db, proposal),
+        stale=stale,
+        renewable=bool(stale and renewing.way(db, proposal)),
+        renewal=renewing.attempt(db, proposal) if stale else None,
         editable=is_worded(proposal),
         detail=_detail(db, proposal) if waits else None,
         call=calls.view(db, proposal) if proposal.kind is ProposalKind.TOOL else None,
     )
-
-
-def _as_it_was(db: Db, proposal: Proposal, record_id: str) -> str:
-    return str(revisions.numbered(db, record_id, proposal.bases[record_id]).state["text"])
 
 
 def _detail(db: Db, proposal: Proposal) -> Detail:

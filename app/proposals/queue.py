@@ -48,7 +48,7 @@ def submit(
     )
     if session_id:  # Its note may have been moved while the job ran.
         sessions.take_along(find(db, Session, session_id), proposal)
-    twin = _twin(db, proposal)
+    twin = _renewed(db, proposal, job) or _twin(db, proposal)
     if twin is None:
         return add(db, proposal)
     own = {"approved_text"} if twin.wording != twin.text else set()
@@ -58,6 +58,15 @@ def submit(
 def as_result(made: Sequence[Proposal]) -> dict[str, Any]:
     """For their job. A payload can hold whole scenes, and is read from the proposal itself."""
     return {"proposals": [one.model_dump(mode="json", exclude={"payload"}) for one in made]}
+
+
+def _renewed(db: Db, proposal: Proposal, job: Job) -> Proposal | None:
+    """The stale proposal that the job was asked to renew, if this one is about the same thing."""
+    old = db.get(Proposal, job.request["renews"]) if "renews" in job.request else None
+    if not old or old.state is not ProposalState.PENDING or old.job_id == job.id:
+        return None
+    is_one_of_many = old.kind is ProposalKind.MERGE and not old.bases.keys() & proposal.bases.keys()
+    return old if old.kind is proposal.kind and not is_one_of_many else None
 
 
 def _twin(db: Db, proposal: Proposal) -> Proposal | None:

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from app.core import limits
 from app.core.errors import Conflict, Invalid
+from app.core.text import excerpt
 from app.core.words import ProposalKind, ProposalState
-from app.proposals import bases, strands, tidying
+from app.proposals import bases, rivals, strands, tidying
 from app.proposals.kinds import KINDS, is_worded, wording_of
 from app.proposals.payloads import dumped
 from app.store import intents, revisions
 from app.store.database import Db, find
-from app.store.tables import Intent, Project, Proposal, now
+from app.store.tables import Project, Proposal, now
 
 
 def staleness(db: Db, proposal: Proposal) -> str | None:
@@ -21,18 +22,13 @@ def staleness(db: Db, proposal: Proposal) -> str | None:
     return KINDS[proposal.kind].objection(db, proposal)
 
 
-def rivals(db: Db, proposal: Proposal) -> list[Intent]:
-    """The intents that it conflicts with, of those still in force."""
-    found = (find(db, Intent, intent_id) for intent_id in proposal.conflicts)
-    return [intent for intent in found if not (intent.retired or intent.removed)]
-
-
 def approve(
     db: Db,
     proposal: Proposal,
     text: str | None = None,
     *,
     retire_conflicts: bool | None = None,
+    seen: str | None = None,
     destinations: Mapping[str, str | None] | None = None,
     parts: Sequence[strands.Terms] | None = None,
 ) -> Proposal:
@@ -40,6 +36,7 @@ def approve(
 
     Unless told otherwise, a new outline retires the intents that it goes against, and no other
     kind does. `destinations` redirects notes of a sorting, or with None leaves them out.
+    `seen` is the receipt for the conflicts that the writer was shown. Any other refuses it.
     """
     if destinations:
         _redirect(proposal, destinations)
@@ -54,11 +51,15 @@ def approve(
     limits.checked(wording, "The wording", limits.PROSE)
     if retire_conflicts is None:
         retire_conflicts = proposal.kind is ProposalKind.OUTLINE
-    retiring = rivals(db, proposal) if retire_conflicts else []
-    if reason := staleness(db, proposal) or bases.first_change(
-        db, proposal, (intent.id for intent in retiring)
-    ):
+    retiring = rivals.of(db, proposal) if retire_conflicts else []
+    unshown = [intent.id for intent in retiring] if seen is None else []
+    if reason := staleness(db, proposal) or bases.first_change(db, proposal, unshown):
         raise Conflict(reason)
+    if seen is not None and (unseen := rivals.unseen(db, proposal, seen)):
+        raise Conflict(
+            f"Not approved yet: it conflicts with the intent “{excerpt(unseen[0].text)}”. "
+            "Retire that one, or keep both."
+        )
     with revisions.on_behalf_of(db, proposal.id) as made:
         KINDS[proposal.kind].apply(db, proposal, wording)
         for intent in retiring:

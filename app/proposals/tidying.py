@@ -49,7 +49,7 @@ def sorting_objection(db: Db, proposal: Proposal) -> str | None:
     filed = _filed(proposal)
     for project in (find(db, Project, one) for one in set(filed.values())):
         if project.removed:
-            return f"“{project.title}” is in the trash. {bases.ASK_AGAIN}"
+            return f"“{project.title}” is in the trash."
     return bases.first_change(db, proposal, filed)
 
 

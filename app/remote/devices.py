@@ -6,10 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 from app.core import limits
 from app.core.errors import Invalid, MentatError, NotFound
+from app.core.text import digest
 from app.remote import tokens
 from app.remote.ledger import Device, Entries, Ledger
 
 LONGEST_NAME = 60
+_RESENT_WITHIN = timedelta(minutes=10)
 _SEEN_TO_WITHIN = timedelta(minutes=10)
 
 
@@ -17,8 +19,11 @@ class Revoked(MentatError):
     """The token was signed here, for a device that is no longer listed."""
 
 
-def enrol(entries: Entries, name: str, *, throws_only: bool = False) -> str:
-    """The token of a new device. It is not stored. A name that is taken gets a number."""
+def enrol(entries: Entries, name: str, *, throws_only: bool = False, form: str = "") -> str:
+    """The token of a new device. It is not stored. A name that is taken gets a number.
+
+    `form` is a secret of the form that asks, by which `added_by` knows it again.
+    """
     name = " ".join(limits.checked(name, "A device's name", LONGEST_NAME).split())
     if not name.isprintable():
         raise Invalid("A device's name cannot hold invisible characters.")
@@ -27,12 +32,24 @@ def enrol(entries: Entries, name: str, *, throws_only: bool = False) -> str:
     device = Device(name=next(n for n in names if n.casefold() not in taken))
     device.throws_only = throws_only
     entries.devices.append(device)
+    if form:
+        entries.forms[digest(form)] = device.id
     return tokens.sign(device.id, entries.key)
 
 
-def add(ledger: Ledger, name: str, *, throws_only: bool) -> str:
+def added_by(entries: Entries, form: str) -> str | None:
+    """The token that this form was given before, if it was only just sent."""
+    if (device_id := entries.forms.get(digest(form))) is None:
+        return None
+    device = next((one for one in entries.devices if one.id == device_id), None)
+    if device is None or datetime.now(UTC) - device.added > _RESENT_WITHIN:
+        raise Invalid("That form has been used, and nothing new was made. Start again at Devices.")
+    return tokens.sign(device.id, entries.key)
+
+
+def add(ledger: Ledger, name: str, *, throws_only: bool, form: str = "") -> str:
     with ledger.change() as entries:
-        return enrol(entries, name, throws_only=throws_only)
+        return added_by(entries, form) or enrol(entries, name, throws_only=throws_only, form=form)
 
 
 def revoke(ledger: Ledger, name_or_id: str) -> Device:

@@ -47,6 +47,8 @@ class Entries(BaseModel):
     devices: list[Device] = []
     codes: dict[str, datetime] = {}
     """When each unused pairing code expires, by its digest."""
+    forms: dict[str, str] = {}
+    """The device that each form added, by its digest, so that sending it again adds no other."""
 
 
 class Ledger:

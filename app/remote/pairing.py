@@ -46,13 +46,19 @@ def invite(ledger: Ledger) -> Invitation:
     return invitation
 
 
-def redeem(ledger: Ledger, code: str, name: str) -> str:
-    """The token of the newly paired device. A name that is refused leaves the code unused."""
+def redeem(ledger: Ledger, code: str, name: str, form: str = "") -> str:
+    """The token of the newly paired device. A name that is refused leaves the code unused.
+
+    The form that used a code, and no other, gets the same token if it is sent again.
+    """
+    form = form and f"{_digest(code)} {form}"
     with ledger.change() as entries:
+        if token := devices.added_by(entries, form):
+            return token
         end = entries.codes.pop(_digest(code), None)
         if end is None or end <= datetime.now(UTC):
             raise Invalid(
                 f"That code is wrong, used, or more than {MINUTES} minutes old. "
                 "Make a new one on the home machine."
             )
-        return devices.enrol(entries, name)
+        return devices.enrol(entries, name, form=form)

@@ -16,6 +16,9 @@ class Command(StrEnum):
     STOP = "stop listening"
 
 
+HINTED = ("Wrap up", "Skip", "Undo", "Repeat", "Stop listening")
+"""Dictation is told to expect these. A hint can make a word of a noise, so none decides."""
+
 _ALSO = {
     Command.APPROVE: "approved, I approve",
     Command.REJECT: "rejected, I reject",

@@ -95,7 +95,7 @@ class Ear:
     def _lead(self, hints: Hints) -> Lead:
         knows = self._whisper.knows
         names = (one.text for one in hints.names if one.is_certain or not knows(one.text.lower()))
-        return Lead(tuple(names), hints.language, hints.insists)
+        return Lead(tuple(names), hints.language, hints.insists, commands=hints.commands)
 
     def _settle(self, hearing: _Hearing, pieces: list[Piece], until: int, lead: Lead) -> None:
         if pieces:

@@ -11,6 +11,8 @@ class Hints:
     language: str | None = None
     """The one that the writer last spoke, or with `insists` the one that they chose."""
     insists: bool = False
+    commands: tuple[str, ...] = ()
+    """What may be said on its own, with no sentence to be understood by."""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ _HABIT = {False: 2, True: 10}
 """How much likelier a speaker is to keep to their language than the sound alone suggests, by
 whether they said only a word or two."""
 _BRIEF_FRAMES = 2 * _FRAMES_A_SECOND
+_COMMAND_FRAMES = 3 * _FRAMES_A_SECOND
+"""Anything longer is no command, and is heard without them."""
 _SURE = -0.5
 """A mean log probability of tokens, as is the next."""
 _GUESSING = -1.0
@@ -51,6 +53,7 @@ class Lead:
     insists: bool
     """The language is not just likely: the writer chose it."""
     words: tuple[Said, ...] = ()
+    commands: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -134,6 +137,8 @@ class Whisper:
         tokenizers = [self._tokenizer(language) for language, _ in languages]
         context = lead.words if languages[0][0] == lead.language else ()
         lead_in = self._lead_in(lead.names, context)
+        if lead.commands and not context and max(lengths) <= _COMMAND_FRAMES:
+            lead_in += self._plain.encode("".join(f" {command}." for command in lead.commands))
         prompts = [self._model.get_prompt(one, lead_in, True) for one in tokenizers]
         is_english = all(language == "en" for language, _ in languages)
         pace = _ENGLISH_TOKENS_A_SECOND if is_english and frames < _ALL_FRAMES else _TOKENS_A_SECOND

@@ -2,6 +2,7 @@
 
 from sqlmodel import Field, col, select
 
+from app.core.errors import Conflict
 from app.core.paths import asset
 from app.store import projects, revisions
 from app.store.database import Db, add, find
@@ -29,15 +30,15 @@ def copy_templates(db: Db) -> None:
             revisions.create(db, VoiceCard(text=template(path.stem), template=path.stem))
 
 
-def every(db: Db) -> list[VoiceCard]:
-    query = select(VoiceCard).where(~col(VoiceCard.removed))
+def every(db: Db, *, removed: bool = False) -> list[VoiceCard]:
+    query = select(VoiceCard).where(VoiceCard.removed == removed)
     return list(db.exec(query.order_by(col(VoiceCard.created))))
 
 
 def of(db: Db, project: Project | None) -> VoiceCard:
-    if project and project.voice_card_id:
-        return find(db, VoiceCard, project.voice_card_id)
-    return chosen(db) or from_template(db, DEFAULT)
+    """A project whose own card has been removed goes by the default until that is restored."""
+    own = find(db, VoiceCard, project.voice_card_id) if project and project.voice_card_id else None
+    return own if own and not own.removed else chosen(db) or from_template(db, DEFAULT)
 
 
 def from_template(db: Db, name: str) -> VoiceCard:
@@ -55,7 +56,12 @@ def choose(db: Db, card: VoiceCard) -> VoiceCard:
     return card
 
 
+def remove(db: Db, card: VoiceCard) -> VoiceCard:
+    if card.id == of(db, None).id:
+        raise Conflict("This is the default card. Make another one the default first.")
+    return revisions.revise(db, card, removed=True)
+
+
 def users(db: Db, card: VoiceCard) -> list[str]:
     """The ids of the projects that talk by this card."""
-    default = of(db, None).id
-    return [one.id for one in projects.every(db) if (one.voice_card_id or default) == card.id]
+    return [one.id for one in projects.every(db) if of(db, one).id == card.id]

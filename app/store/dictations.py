@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,9 +11,19 @@ from sqlmodel import Field, SQLModel, col, select
 
 from app.core import limits
 from app.core.spoken import Said, Transcript, written
-from app.store import notes
+from app.store import notes, revisions
 from app.store.database import Db, find
-from app.store.tables import Intent, Note, Project, Prose, Record, Revision, json_field, now
+from app.store.tables import (
+    Intent,
+    Note,
+    Project,
+    Proposal,
+    Prose,
+    Record,
+    Revision,
+    json_field,
+    now,
+)
 
 _WORD = re.compile(r"\w+")
 
@@ -54,6 +64,21 @@ def keep_transcript(db: Db, dictation: Dictation, transcript: Transcript) -> Non
     dictation.language, dictation.seconds = transcript.language, transcript.seconds
 
 
+def replace_transcript(db: Db, dictation: Dictation, transcript: Transcript) -> Note | None:
+    """Keep what was heard this time. Gives the note, if its words could be replaced too.
+
+    They are only if nobody has edited or split them, and its history keeps the old ones.
+    """
+    before, earlier = written(dictation.said), notes_of(db, dictation.id)
+    keep_transcript(db, dictation, transcript)
+    for note in earlier:
+        db.get_one(Spoken, note.id).first = 0  # The old sentences' numbers mean nothing now.
+    untouched = next((one for one in earlier if one.text == before and not one.removed), None)
+    if untouched and len(list(_within_limit(dictation.said))) == 1:
+        return notes.edit(db, untouched, text=written(dictation.said))
+    return None
+
+
 def make_notes(db: Db, dictation: Dictation) -> list[Note]:
     """One note, unless nothing was said, or more than a note holds."""
     project = db.get(Project, dictation.project_id) if dictation.project_id else None
@@ -76,6 +101,9 @@ def _within_limit(said: Sequence[Said]) -> Iterator[tuple[int, Sequence[Said]]]:
 
 
 def link(db: Db, note: Note, dictation_id: str, first: int) -> Note:
+    """A new note is dated when it was spoken. Those of one recording keep their order."""
+    recorded = find(db, Dictation, dictation_id).recorded
+    note.created = min(recorded + timedelta(microseconds=first), note.created)
     db.add(Spoken(note_id=note.id, dictation_id=dictation_id, first=first))
     db.flush()
     return note
@@ -92,9 +120,16 @@ def behind(db: Db, note_id: str) -> tuple[Dictation, range] | None:
     if (spoken := db.get(Spoken, note_id)) is None:
         return None
     dictation = find(db, Dictation, spoken.dictation_id)
-    later = select(sa.func.min(Spoken.first)).join(Note).where(~col(Note.removed))
-    end = db.exec(later.where(Spoken.dictation_id == dictation.id, Spoken.first > spoken.first))
-    return dictation, range(spoken.first, end.one() or len(dictation.sentences))
+    later = select(Spoken.first, Note).join(Note).where(Spoken.dictation_id == dictation.id)
+    starts = db.exec(later.where(Spoken.first > spoken.first).order_by(col(Spoken.first)))
+    end = next((first for first, note in starts if not _was_rejoined(db, note)), None)
+    return dictation, range(spoken.first, end or len(dictation.sentences))
+
+
+def _was_rejoined(db: Db, note: Note) -> bool:
+    """Undoing a split gives the words back to the first note. Trashing a part does not."""
+    split = db.get(Proposal, note.proposal_id) if note.removed and note.proposal_id else None
+    return split is not None and revisions.numbered(db, note.id, 1).clock not in split.applied
 
 
 def latest(db: Db, most: int, skip: int, *, every: bool) -> list[Dictation]:
@@ -129,9 +164,12 @@ def spellings(db: Db, project_id: str | None) -> Iterator[str]:
     own = select(Note.text).where(in_scope(Note))
     yield from db.exec(own.where(col(Note.id).not_in(select(Spoken.note_id))))
     as_heard = (col(Revision.record_id) == Note.id) & (col(Revision.number) == 1)
-    changed = select(Note.text, Revision.state).join(Spoken).join(Revision, as_heard)
-    for text, first in db.exec(changed.where(in_scope(Note), Note.revision > 1)):
-        yield _without(text, set(_WORD.findall(first["text"])))
+    changed = select(Note.text, Revision.state, Dictation).select_from(Note).join(Spoken)
+    changed = changed.join(Dictation, col(Dictation.id) == Spoken.dictation_id).join(
+        Revision, as_heard
+    )
+    for text, first, dictation in db.exec(changed.where(in_scope(Note), Note.revision > 1)):
+        yield _without(text, set(_WORD.findall(f"{first['text']} {written(dictation.said)}")))
 
 
 def _without(text: str, words: set[str]) -> str:

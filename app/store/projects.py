@@ -19,11 +19,12 @@ def start(db: Db, title: str) -> Project:
 def edit(
     db: Db, project: Project, *, title: str | None = None, voice_card_id: str | None = None
 ) -> Project:
-    changes = {}
+    """An empty `voice_card_id` has the project follow the default card."""
+    changes: dict[str, str | None] = {}
     if title is not None:
         changes["title"] = _title(title)
     if voice_card_id is not None:
-        changes["voice_card_id"] = get(db, VoiceCard, voice_card_id).id
+        changes["voice_card_id"] = get(db, VoiceCard, voice_card_id).id if voice_card_id else None
     return revisions.revise(db, project, base=None, **changes)
 
 

@@ -12,7 +12,7 @@ from app.core.errors import Conflict, Invalid
 from app.core.text import count_words
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState
 from app.jobs import interrogating, proposing
-from app.proposals import queue, review
+from app.proposals import queue, review, rivals
 from app.speech.commands import Command, command_in
 from app.store import sessions
 from app.store.database import Db, find
@@ -36,6 +36,8 @@ class Place(BaseModel):
 
     asked: str | None = None
     """The proposal that has just been read aloud."""
+    seen: str | None = None
+    """The receipt for the conflicts that were read with it."""
     interrupted: bool = False
     """The writer cut that reading short, and so may not know what they would be deciding."""
     decided: str | None = None
@@ -98,6 +100,10 @@ class Talk:
         if self._place.interrupted and command in (Command.APPROVE, Command.REJECT):
             return self._ask(asked, "First hear this one to its end.")
         if command is Command.APPROVE:
+            if asked.state is ProposalState.PENDING and rivals.unseen(
+                self._db, asked, self._place.seen or ""
+            ):
+                return self._ask(asked, "Not approved yet, because I have found a conflict.")
             return self._decide(asked, "Approved", lambda: review.approve(self._db, asked))
         if command is Command.REJECT:
             return self._decide(asked, "Rejected", lambda: review.reject(asked))
@@ -129,10 +135,9 @@ class Talk:
 
     def _ask(self, proposal: Proposal, opening: str = "") -> Step:
         self._place.asked, self._place.interrupted = proposal.id, False
-        against = [
-            f"It conflicts with this intent, which would stay: {intent.text}"
-            for intent in review.rivals(self._db, proposal)
-        ]
+        found = rivals.of(self._db, proposal)
+        self._place.seen = rivals.receipt(found)
+        against = [f"It conflicts with this intent, which would stay: {one.text}" for one in found]
         if proposal.supersedes_id:
             old = find(self._db, Intent, proposal.supersedes_id)
             against.insert(0, f"It would replace this intent: {old.text}")

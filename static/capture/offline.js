@@ -11,7 +11,7 @@ const FILES = [
   "icon-192.png",
   "../icon.svg",
   ...["fonts", "base", "parts"].map((name) => `../css/${name}.css`),
-  ...["api", "drafts", "speech/device", "speech/outbox", "speech/recording", "speech/wire"].map((name) => `../js/${name}.js`),
+  ...["api", "drafts", "workers", "speech/device", "speech/outbox", "speech/recording", "speech/wire"].map((name) => `../js/${name}.js`),
   ...["ibm-plex-sans-latin-400-normal", "ibm-plex-sans-latin-600-normal", "literata-latin-wght-normal"].map((name) => `../vendor/fonts/${name}.woff2`),
 ];
 

@@ -1,5 +1,6 @@
 // The capture page. It needs no server to open, to record or to keep what it is given.
 import "../js/drafts.js";
+import "../js/workers.js";
 import { NEEDS_HTTPS, takeFloor } from "../js/speech/device.js";
 import * as outbox from "../js/speech/outbox.js";
 import { Recording, sendUnkept, unkept } from "../js/speech/recording.js";
@@ -142,8 +143,6 @@ outbox.onReleased(send);
 send();
 
 if (isSecureContext) {
-  // Offline this fails, and the worker that served the page goes on as it is.
-  navigator.serviceWorker?.register("offline.js", { type: "module" }).catch(() => {});
   navigator.serviceWorker?.controller?.postMessage("refresh");
 } else {
   element("record").disabled = true;

@@ -9,6 +9,11 @@ export class Refusal extends Error {
     this.status = status;
   }
 
+  /** Whether mentat never got to answer, so that asking again may be enough. */
+  get isPassing() {
+    return [0, 502, 504].includes(this.status);
+  }
+
   /** Whether the fault lies with what was sent, so that sending it again will not help. */
   get isFinal() {
     return [404, 409, 413, 422].includes(this.status);
@@ -28,6 +33,7 @@ export async function call(method, path, { body, key, signal, bytes = false, kee
     signal?.throwIfAborted();
     throw new Refusal(UNREACHABLE, reply?.status === 401 ? 401 : 0);
   }
+  if (reply.headers.get("Mentat-Edge") === "away") throw new Refusal(content.detail);
   if (!reply.ok) throw new Refusal(content.detail ?? UNREACHABLE, reply.status);
   return content;
 }

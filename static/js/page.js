@@ -8,3 +8,4 @@ import "./follow.js";
 import "./palette.js";
 import "./mentions.js";
 import "./speech/controls.js";
+import "./workers.js";

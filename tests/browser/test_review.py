@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.desk import press
-from tests.proposals.waiting import submit
+from tests.proposals.waiting import FIRE, KNOWS, clashing, submit
 
 
 def card(page, proposal):
@@ -61,3 +61,35 @@ def test_undoing_an_edited_approval_keeps_the_writers_wording(mentat, visit):
     assert [one["text"] for one in mentat.get(f"{project}/intents")] == [
         "It ends in chapter seven."
     ]
+
+
+def test_a_conflict_that_arose_since_stops_the_approval_and_offers_both_ways(
+    mentat, visit, monkeypatch, snap
+):
+    clashing(monkeypatch)
+    project = mentat.project()
+    proposal = submit(mentat, mentat.session(project), "intent", KNOWS)
+    page = visit(mentat, "/review", "phone")
+    mentat.post(f"{project}/intents", text=FIRE)
+    press(page, "Approve")
+    expect(page.locator("#toast")).to_contain_text("Not approved yet")
+    expect(card(page, proposal).locator(".conflict")).to_contain_text(FIRE)
+    snap(page, "new-conflict")
+    press(page, "Approve and retire the old")
+    expect(card(page, proposal)).to_contain_text("Approved")
+    assert [one["text"] for one in mentat.get(f"{project}/intents")] == [KNOWS]
+
+
+def test_a_stale_proposal_is_renewed_with_one_press(mentat, visit, snap):
+    project = mentat.project()
+    old = mentat.post(f"{project}/intents", text="Mara never lerns.")["id"]
+    proposal = submit(mentat, mentat.session(project), "intent", KNOWS, supersedes_id=old)
+    page = visit(mentat, "/review")
+    mentat.patch(f"/intents/{old}", text=FIRE, revision=1)
+    press(page, "Approve")
+    expect(card(page, proposal)).to_contain_text("has changed since")
+    snap(page, "stale")
+    press(page, "Renew it")
+    press(page, "Approve")
+    expect(card(page, proposal)).to_contain_text("Approved")
+    assert [one["text"] for one in mentat.get(f"{project}/intents")] == [KNOWS]

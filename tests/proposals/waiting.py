@@ -3,10 +3,23 @@
 from sqlmodel import select
 
 from app.core.words import JobState, ProposalKind
+from app.jobs import weighing
 from app.moves.results import Suggestion
 from app.proposals import queue
 from app.store.database import add, find
 from app.store.tables import Canon, Job, Session
+
+FIRE = "Mara never learns who set the fire."
+KNOWS = "Mara learns who set the fire in the last chapter."
+
+
+def clashing(monkeypatch):
+    """Those two conflict, and nothing else does."""
+
+    def conflicts(statement, entries, models, watch):
+        return [entry for entry in entries if {statement, entry.text} == {FIRE, KNOWS}]
+
+    monkeypatch.setattr(weighing, "conflicts", conflicts)
 
 
 def submit(mentat, session, kind, text, *, evidence=(), conflicts=(), request=None, **fields):

@@ -36,6 +36,18 @@ def test_a_code_pairs_one_device_however_many_race_for_it(ledger):
     assert len(ledger.read().devices) == 1
 
 
+def test_the_form_that_used_a_code_can_be_sent_again_until_the_device_is_revoked(ledger):
+    code = pairing.invite(ledger).code
+    assert len({pairing.redeem(ledger, code, "Phone", "its secret") for _ in range(2)}) == 1
+    for other in ("", "another form"):
+        with pytest.raises(Invalid, match="wrong, used"):
+            pairing.redeem(ledger, code, "Phone", other)
+    devices.revoke(ledger, "Phone")
+    with pytest.raises(Invalid, match="has been used"):
+        pairing.redeem(ledger, code, "Phone", "its secret")
+    assert ledger.read().devices == []
+
+
 def test_a_code_expires(ledger, monkeypatch):
     monkeypatch.setattr(pairing, "MINUTES", 0)
     with pytest.raises(Invalid, match="minutes old"):

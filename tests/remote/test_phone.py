@@ -144,4 +144,5 @@ def test_a_phone_works_over_the_writers_own_https(mentat, network, new_page, hos
         expect(phone.locator("#inbox")).to_contain_text(IDEA)
         phone.get_by_role("link", name="Devices").click()
         press(phone, "Revoke")
+        press(phone, "Revoke this device")
         expect(phone.get_by_role("heading", name="Pair this device")).to_be_visible()

@@ -76,6 +76,38 @@ def test_a_note_edited_meanwhile_is_not_overwritten(mentat):
     assert inbox(mentat) == ["My own wording."]
 
 
+def test_a_sorting_is_renewed_around_the_writers_corrections(mentat):
+    note, [proposal] = sorted_out(mentat, *FERRY, *ESSAY)
+    ferry = " ".join(FERRY).replace("Mara", "Old Marah") + " He is furious."
+    essay = " ".join(ESSAY).replace("Another thing, the", "The").replace("Nurses", "Midwives")
+    mentat.patch(note, revision=1, text=f"{ferry} {essay}")
+    assert "Renew it" in mentat.client.get(note).text
+    mentat.post(f"/proposals/{proposal['id']}/renew")
+    mentat.post(f"/proposals/{proposal['id']}/approve")
+    assert inbox(mentat) == [f"Mara sells the ferry\n\n{ferry}", f"Night shifts\n\n{essay}"]
+
+
+def test_parts_that_stay_where_they_are_stay_in_the_project_and_keep_their_date(mentat):
+    project, spoken = mentat.project(), "2021-03-04T05:06:07Z"
+    _, [proposal] = sorted_out(
+        mentat, *FERRY, *ESSAY, project_id=project.rpartition("/")[2], recorded=spoken
+    )
+    form = {"title": ["One", "Two"], "project_id": ["", ""]}
+    mentat.client.post(f"/proposals/{proposal['id']}/parts", data=form)
+    made = mentat.get(f"{project}/notes")
+    assert ([note["text"][:3] for note in made], inbox(mentat)) == (["One", "Two"], [])
+    assert {note["created"][:19] for note in made} == {spoken[:19]}
+
+
+def test_a_trashed_parts_words_are_not_shown_under_the_part_before(mentat):
+    note, [proposal] = sorted_out(mentat, *FERRY, *ESSAY)
+    mentat.post(f"/proposals/{proposal['id']}/approve")
+    mentat.client.post(f"/notes/{mentat.get('/inbox')[1]['id']}/trash")
+    assert played(mentat, note) == ["0", "1"]
+    mentat.post(f"/proposals/{proposal['id']}/undo")
+    assert len(played(mentat, note)) == 4
+
+
 def test_a_short_note_with_nowhere_to_go_needs_no_proposal(mentat):
     assert sorted_out(mentat, "Mara cannot swim.")[1] == []
 

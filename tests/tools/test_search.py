@@ -47,6 +47,19 @@ def test_a_query_approved_for_one_address_is_not_sent_to_another(bench, server):
     proposal = bench.ask("Look up night ferries")
     bench.search_at(f"{server.url}/other")
     assert "has changed since" in bench.refusal(f"{proposal}/approve")
+    bench.api.post(f"{proposal}/renew")
+    assert f"{server.url}/other" in str(bench.call(proposal)["shown"])
+    assert (bench.api.get(proposal)["state"], server.received) == ("pending", [])
+
+
+def test_searching_again_in_vain_keeps_the_earlier_results(bench, server):
+    proposal = bench.ask("Look up night ferries")
+    [first, _] = bench.run(proposal)["result"]["results"]
+    server.formats = ["html"]
+    assert bench.run(proposal, again=True)["state"] == "failed"
+    shown = bench.client.get(bench.session).text
+    assert "search.formats" in shown and first["url"] in shown
+    assert bench.client.post(f"{proposal}/results/1/keep").is_success
 
 
 def test_a_403_names_the_formats_setting(bench, server):

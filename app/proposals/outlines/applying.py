@@ -17,7 +17,7 @@ def objection(db: Db, proposal: Proposal) -> str | None:
     # A row that an undone approval left in the trash is used again, unless it has been written in.
     left = (db.get(Prose, row.id) for row in _new(change))
     if rows.current(db, proposal.home) != change.before or any(r and r.text for r in left):
-        return f"The outline has changed since this was proposed. {bases.ASK_AGAIN}"
+        return "The outline has changed since this was proposed."
     return bases.first_change(db, proposal)
 
 

@@ -70,8 +70,11 @@ def erase(db: Db, plan: Plan) -> Erasure:
 
 
 def _earliest(db: Db, plan: Plan) -> datetime:
-    """A session or a recording can be older than the note that came of it."""
-    sources = (*plan.of(db, Session), *plan.of(db, Dictation), plan.subject)
+    """A session or a recording can be older than the note that came of it.
+
+    Canon goes by its revisions, since a dictated note is dated when it was spoken.
+    """
+    sources = (*plan.of(db, Session), *plan.of(db, Dictation))
     first = select(sa.func.min(Revision.created)).where(links.among(Revision.record_id, plan.ids))
     return min(filter(None, (db.exec(first).one(), *(one.created for one in sources))))
 

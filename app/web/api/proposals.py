@@ -8,8 +8,9 @@ from app.proposals import queue, review, strands
 from app.proposals.kinds import is_worded
 from app.store.database import get
 from app.store.tables import Project, Proposal
+from app.web import deciding
 from app.web.bodies import Few
-from app.web.depends import Reading, Write
+from app.web.depends import Reading, TheDesk, Write
 
 router = APIRouter()
 
@@ -47,9 +48,13 @@ def read_proposal(id: str, db: Reading) -> Proposal:
 
 
 @router.post("/proposals/{id}/approve")
-def approve(id: str, write: Write, body: Approval | None = None) -> Proposal:
-    terms = dict(body or Approval())
-    return write(lambda db: review.approve(db, get(db, Proposal, id), **terms))
+def approve(id: str, write: Write, desk: TheDesk, body: Approval | None = None) -> Proposal:
+    return deciding.approve(desk, write, id, **dict(body or Approval()))
+
+
+@router.post("/proposals/{id}/renew")
+def renew(id: str, write: Write, desk: TheDesk) -> Proposal:
+    return _shown(write(lambda db: deciding.renew(db, desk, id)))
 
 
 @router.post("/proposals/{id}/reject")

@@ -17,6 +17,7 @@ from app.store import dictations
 from app.store.database import find
 from app.store.dictations import Dictation
 from app.store.tables import Job, now
+from app.web import deciding
 from app.web.api.jobs import JobView, view
 from app.web.bodies import Text
 from app.web.depends import Reading, TheDesk, ThrowsOnly, Write
@@ -28,9 +29,12 @@ _CLIP_MARGIN_SECONDS = 0.15
 OwnId = Annotated[str, Path(pattern="^[0-9a-f]{32}$", description="Chosen by the sender.")]
 
 
-class _About(BaseModel):
-    project_id: str | None = Field(None, description="For its names, and for the note.")
+class Language(BaseModel):
     language: str | None = Field(None, pattern="^([a-z]{2,3})?$", description="Such as de.")
+
+
+class _About(Language):
+    project_id: str | None = Field(None, description="For its names, and for the note.")
     recorded: Moment | None = None
 
     def dictation(self, name: str, **more: Any) -> Dictation:
@@ -51,6 +55,7 @@ class Piece(_About):
     offset: int = Field(ge=0)
     name: str = ""
     live: bool = Field(False, description="The writer is still speaking.")
+    hands_free: bool = Field(False, description="It may be a spoken command.")
 
 
 class Received(BaseModel):
@@ -107,13 +112,21 @@ def add_piece(
 ) -> Received:
     """The body is the recording's bytes from `offset` on. Sending any of them again is harmless."""
     dictation = piece.dictation(piece.name, id=id)
-    size = desk.dictating.take_piece(dictation, piece.offset, body, live=piece.live)
+    size = desk.dictating.take_piece(
+        dictation, piece.offset, body, live=piece.live, hands_free=piece.hands_free
+    )
     return Received(size=size, **vars(desk.dictating.underway(id)))
 
 
 @router.post("/dictations/{id}/finish", status_code=202)
 def finish(id: OwnId, body: Finished, desk: TheDesk, is_blind: ThrowsOnly) -> JobView:
     return _shown(desk.dictating.finish(id, body.size, as_note=body.note), desk, is_blind)
+
+
+@router.post("/dictations/{id}/again", status_code=202)
+def hear_again(id: str, write: Write, desk: TheDesk, body: Language | None = None) -> JobView:
+    language = body.language if body else None
+    return view(write(lambda db: deciding.hear_again(db, id, language)), desk)
 
 
 @router.get("/dictations/{id}")

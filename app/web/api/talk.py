@@ -3,7 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from app.jobs import weighing
 from app.jobs.ahead import Expected
+from app.speech.commands import Command, command_in
 from app.store import sessions
 from app.web.depends import TheDesk, Write
 from app.web.talk import Place, Step, Talk
@@ -19,6 +21,8 @@ class Utterance(BaseModel):
 
 @router.post("/sessions/{id}/talk")
 def talk(id: str, body: Utterance, write: Write, desk: TheDesk) -> Step:
+    if body.place.asked and command_in(body.text or "") is Command.APPROVE:
+        weighing.before_approval(desk.store, desk.rack, body.place.asked)
     with desk.store.write() as db:
         session = sessions.usable(db, id)
         under_way = Talk(db, session, body.place, write)

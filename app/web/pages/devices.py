@@ -1,5 +1,7 @@
 """Phones and shortcuts: pairing, listing and revoking."""
 
+from secrets import token_hex
+
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import Response
 
@@ -20,7 +22,9 @@ async def _at_home(request: Request) -> None:
 @router.get("/devices")
 def show_devices(page: Page, ledger: TheLedger) -> Response:
     entries, this = ledger.read(), page.request.state.device
-    return page.show("devices.html", route=entries.route, devices=entries.devices, this=this)
+    return page.show(
+        "devices.html", route=entries.route, devices=entries.devices, this=this, form=token_hex(16)
+    )
 
 
 # A code or a token is shown once, on a page that never asks for itself again.
@@ -30,9 +34,10 @@ def invite(ledger: TheLedger) -> Response:
 
 
 @router.post("/devices/token", dependencies=[Depends(_at_home)])
-def make_token(ledger: TheLedger, name: Field = "") -> Response:
+def make_token(ledger: TheLedger, name: Field = "", form: Field = "") -> Response:
     address = ledger.route().address
-    return render("token.html", address=address, token=devices.add(ledger, name, throws_only=True))
+    token = devices.add(ledger, name, throws_only=True, form=form and f"{name} {form}")
+    return render("token.html", address=address, token=token)
 
 
 @router.post("/devices/{id}/revoke")

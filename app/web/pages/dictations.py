@@ -17,6 +17,7 @@ from app.store import dictations
 from app.store.database import Db, find, get
 from app.store.dictations import Dictation
 from app.store.tables import Job, Note, Proposal
+from app.web import deciding
 from app.web.depends import Write
 from app.web.page import Page
 
@@ -57,7 +58,7 @@ def unheard(db: Db) -> int:
 
 def _row(db: Db, dictation: Dictation) -> Row:
     made = [note for note in dictations.notes_of(db, dictation.id) if not note.removed]
-    job = next(iter(records.about(db, dictation.id)), None)
+    job = next(reversed(records.about(db, dictation.id)), None)
     return Row(dictation, job, written(dictation.said[:8]), made)
 
 
@@ -91,6 +92,17 @@ def show_dictation(id: str, page: Page) -> Response:
 @router.post("/dictations/{id}/keep")
 def keep_as_note(id: str, page: Page, write: Write) -> Response:
     write(lambda db: dictating.keep_as_note(db, find(db, Dictation, id)))
+    return page.stay()
+
+
+@router.post("/dictations/{id}/again")
+def hear_again(
+    id: str,
+    page: Page,
+    write: Write,
+    language: Annotated[str, Form(pattern="^([a-z]{2,3})?$")] = "",
+) -> Response:
+    write(lambda db: deciding.hear_again(db, id, language))
     return page.stay()
 
 

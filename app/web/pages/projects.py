@@ -61,7 +61,9 @@ def throw_or_talk(id: str, page: Page, write: Write, text: Field = "", act: Fiel
 
 
 @router.post("/projects/{id}")
-def edit(id: str, page: Page, write: Write, voice_card_id: Field, title: Field = "") -> Response:
+def edit(
+    id: str, page: Page, write: Write, voice_card_id: Field = "", title: Field = ""
+) -> Response:
     write(
         lambda db: projects.edit(db, get(db, Project, id), title=title, voice_card_id=voice_card_id)
     )

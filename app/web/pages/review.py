@@ -9,12 +9,15 @@ from app.proposals import queue, review
 from app.proposals.preview import preview
 from app.store.database import Db, get
 from app.store.tables import Proposal
+from app.web import deciding
 from app.web.depends import Write
 from app.web.page import Field, Page
 
 router = APIRouter()
 
 _DECIDED_SHOWN = 10
+Flag = Annotated[bool, Form()]
+Seen = Annotated[str | None, Form()]
 
 
 @router.get("/review")
@@ -28,9 +31,15 @@ def show_queue(page: Page) -> Response:
 
 @router.post("/proposals/{id}/approve")
 def approve(
-    id: str, page: Page, write: Write, retire_conflicts: Annotated[bool, Form()] = False
+    id: str, page: Page, write: Write, retire_conflicts: Flag = False, seen: Seen = None
 ) -> Response:
-    write(lambda db: review.approve(db, get(db, Proposal, id), retire_conflicts=retire_conflicts))
+    deciding.approve(page.desk, write, id, retire_conflicts=retire_conflicts, seen=seen)
+    return page.stay()
+
+
+@router.post("/proposals/{id}/renew")
+def renew(id: str, page: Page, write: Write) -> Response:
+    write(lambda db: deciding.renew(db, page.desk, id))
     return page.stay()
 
 
@@ -56,13 +65,10 @@ def approve_reworded(
     page: Page,
     write: Write,
     text: Field = "",
-    retire_conflicts: Annotated[bool, Form()] = False,
+    retire_conflicts: Flag = False,
+    seen: Seen = None,
 ) -> Response:
-    write(
-        lambda db: review.approve(
-            db, get(db, Proposal, id), text, retire_conflicts=retire_conflicts
-        )
-    )
+    deciding.approve(page.desk, write, id, text, retire_conflicts=retire_conflicts, seen=seen)
     return page.stay()
 
 

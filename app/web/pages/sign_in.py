@@ -1,5 +1,7 @@
 """Signing a browser in: on this machine by a link or the token, and elsewhere by pairing."""
 
+from secrets import token_hex
+
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
@@ -19,7 +21,9 @@ def _offer_pairing(request: Request, code: str) -> Response:
         return RedirectResponse("/", 303)
     was_paired = DEVICE_COOKIE in request.cookies
     trouble = "This device was revoked." if was_paired else None
-    response = render("pair.html", 401, code=code, name="Phone", trouble=trouble)
+    response = render(
+        "pair.html", 401, code=code, name="Phone", form=token_hex(16), trouble=trouble
+    )
     if was_paired:
         response.delete_cookie(DEVICE_COOKIE, secure=True)
     return response
@@ -38,13 +42,20 @@ async def by_link(request: Request, code: str = "", pair: str = "") -> Response:
 
 @router.post("/sign-in")
 def by_form(
-    request: Request, ledger: TheLedger, token: Field = "", pair: Field = "", name: Field = ""
+    request: Request,
+    ledger: TheLedger,
+    token: Field = "",
+    pair: Field = "",
+    name: Field = "",
+    form: Field = "",
 ) -> Response:
     if pair or request.state.is_public:
         try:
-            return admit(DEVICE_COOKIE, pairing.redeem(ledger, pair, name), secure=True)
+            return admit(DEVICE_COOKIE, pairing.redeem(ledger, pair, name, form), secure=True)
         except (Invalid, TooMuch) as error:
-            return render("pair.html", 401, code=pair, name=name, trouble=str(error))
+            return render(
+                "pair.html", 401, code=pair, name=name, form=token_hex(16), trouble=str(error)
+            )
     access: Access = request.app.state.access
     if access.is_token(token):
         return admit(access.cookie_name, access.cookie)

@@ -9,7 +9,7 @@ from app.jobs import feedback, reshaping
 from app.moves.reshaping import Reshaping
 from app.stance.card import Card
 from app.store import cards, revisions
-from app.store.database import get
+from app.store.database import Db, find, get
 from app.store.tables import VoiceCard
 from app.web.depends import Reading, Write
 from app.web.page import Field, Page
@@ -22,7 +22,8 @@ router = APIRouter()
 @router.get("/voice")
 def list_cards(page: Page) -> Response:
     parsed = {card.id: Card.parse(card.text) for card in cards.every(page.db)}
-    return page.show("cards.html", cards=parsed, default=cards.of(page.db, None))
+    removed = {card.id: Card.parse(card.text) for card in cards.every(page.db, removed=True)}
+    return page.show("cards.html", cards=parsed, removed=removed, default=cards.of(page.db, None))
 
 
 @router.get("/voice/first")
@@ -73,6 +74,31 @@ def save(
 ) -> Response:
     Card.parse(text)
     write(lambda db: revisions.revise(db, get(db, VoiceCard, id), base=revision, text=text))
+    return page.stay()
+
+
+@router.post("/voice/{id}/wording")
+def restore_wording(
+    id: str, page: Page, write: Write, number: Annotated[int, Form(ge=1, le=10**9)]
+) -> Response:
+    def restore(db: Db) -> VoiceCard:
+        card, text = get(db, VoiceCard, id), revisions.numbered(db, id, number).state["text"]
+        Card.parse(text)
+        return revisions.revise(db, card, text=text)
+
+    write(restore)
+    return page.stay()
+
+
+@router.post("/voice/{id}/remove")
+def remove(id: str, page: Page, write: Write) -> Response:
+    write(lambda db: cards.remove(db, get(db, VoiceCard, id)))
+    return page.go("/voice")
+
+
+@router.post("/voice/{id}/restore")
+def restore(id: str, page: Page, write: Write) -> Response:
+    write(lambda db: revisions.revise(db, find(db, VoiceCard, id), removed=False))
     return page.stay()
 
 

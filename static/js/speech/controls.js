@@ -7,10 +7,10 @@ import { Recording, sendUnkept, unkept } from "./recording.js";
 import { playFrom, say, wakeSpeaker } from "./speaker.js";
 import { call } from "../api.js";
 
-const LANGUAGES = "ar ca cs da de el en es fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split(" ");
 const RETRY_MILLISECONDS = 15_000;
 const element = (id) => document.getElementById(id);
 let current = null;
+let retry;
 
 function showBar(doing, text = "", voice = "words") {
   const bar = element("speech-bar");
@@ -96,10 +96,7 @@ async function talk(dialog) {
 async function openChoices(dialog) {
   const { elements } = dialog.querySelector("form");
   if (!elements.voice.length) {
-    const names = new Intl.DisplayNames("en", { type: "language" });
-    const languages = LANGUAGES.map((code) => new Option(names.of(code), code));
     elements.voice.append(...(await call("GET", "/speech/voices")).map(({ id, title }, at) => new Option(title, at ? id : "")));
-    elements.language.append(...languages.sort((one, other) => one.text.localeCompare(other.text)));
   }
   for (const [name, value] of Object.entries(choices())) elements[name].value = value;
   dialog.onchange = ({ target }) => choose({ [target.name]: target.value });
@@ -109,8 +106,12 @@ async function openChoices(dialog) {
 /** What a closed tab or a lost connection left on this device. */
 function sendLeftovers() {
   const onArrived = (entry) => entry.text || toast("An interrupted recording has arrived, and will be a note.");
-  sendUnkept(onArrived).catch(() => setTimeout(sendLeftovers, RETRY_MILLISECONDS));
-  flush({ onArrived }).catch(() => {}); // It stays for the next page to send.
+  const tryLater = () => {
+    clearTimeout(retry);
+    retry = setTimeout(sendLeftovers, RETRY_MILLISECONDS);
+  };
+  sendUnkept(onArrived).catch(tryLater);
+  flush({ onArrived }).catch(tryLater);
 }
 
 const WORK = { "[data-dictates]": dictate, "[data-reads]": readAloud, "[data-plays]": playSentence };

@@ -11,15 +11,32 @@ export function takeFloor() {
   return (floor = new AbortController());
 }
 
+/** Call from a tap: Safari gives the lock only within five seconds of one. */
 export function keepAwake(signal) {
-  // The browser lets go whenever the page is hidden, and may refuse on a low battery.
-  const ask = () =>
-    navigator.wakeLock?.request("screen").then(
-      (lock) => (signal.aborted ? lock.release() : signal.addEventListener("abort", () => lock.release())),
-      () => {},
-    );
-  document.addEventListener("visibilitychange", () => document.hidden || ask(), { signal });
+  let isHeld = false;
+  async function ask() {
+    if (isHeld || document.hidden || !navigator.wakeLock) return;
+    isHeld = true;
+    try {
+      const lock = await navigator.wakeLock.request("screen");
+      lock.addEventListener("release", () => (isHeld = false));
+      if (signal.aborted) lock.release();
+      else signal.addEventListener("abort", () => lock.release());
+    } catch {
+      isHeld = false;
+    }
+  }
+  // The browser lets go whenever the page is hidden, and may refuse until the next tap.
+  for (const name of ["visibilitychange", "click"]) document.addEventListener(name, ask, { signal });
   ask();
+}
+
+const microphones = new Set();
+let held = null;
+
+/** Safari takes a page's sound for a ringtone, which the silent switch mutes, unless told otherwise. */
+export function declareAudio() {
+  if (navigator.audioSession) navigator.audioSession.type = microphones.size ? "play-and-record" : "playback";
 }
 
 export const NEEDS_HTTPS =
@@ -31,13 +48,38 @@ const TROUBLE = {
   NotReadableError: "The microphone is in use by something else, such as a call.",
 };
 
+/** Gives the stream, and what closes it. */
 export async function openMicrophone() {
   if (!isSecureContext) throw new Error(NEEDS_HTTPS);
+  let stream;
+  const close = () => {
+    for (const track of stream?.getTracks() ?? []) track.stop();
+    microphones.delete(close);
+    declareAudio();
+  };
+  microphones.add(close);
+  declareAudio();
   try {
-    return await navigator.mediaDevices.getUserMedia({ audio: { channelCount: 1 } });
+    stream = held?.active ? held.clone() : await navigator.mediaDevices.getUserMedia({ audio: { channelCount: 1 } });
   } catch (error) {
+    close();
     throw new Error(TROUBLE[error.name] ?? `The microphone could not be opened: ${error.message}`);
   }
+  for (const track of stream.getTracks()) track.enabled = true;
+  return { stream, close };
+}
+
+/**
+ * Safari asks again for a microphone that has been closed for a minute, and a driver cannot answer.
+ * So there one is held until `signal`, muted, and each recording opens a copy of it.
+ */
+export async function holdMicrophone(signal) {
+  if (!navigator.audioSession) return;
+  const { stream, close } = await openMicrophone();
+  for (const track of stream.getTracks()) track.enabled = false;
+  held = stream;
+  if (signal.aborted) close();
+  else signal.addEventListener("abort", close);
 }
 
 const CHOICES = "mentat:speech";

@@ -1,6 +1,6 @@
 // A hands-free session: speak, pause, hear the question, answer. The server decides what each
 // utterance means. Here, speaking and listening only ever take turns.
-import { choices, keepAwake, takeFloor } from "./device.js";
+import { choices, holdMicrophone, keepAwake, takeFloor } from "./device.js";
 import { Recording } from "./recording.js";
 import { beep, say, wakeSpeaker } from "./speaker.js";
 import { call } from "../api.js";
@@ -9,11 +9,13 @@ import { following } from "./wire.js";
 const ECHO_MILLISECONDS = 350; // A car's speakers run late.
 const GIVE_UP_SECONDS = 120;
 const MOST_FAILURES = 5; // Enough to get through a short tunnel.
+const RETRY_SECONDS = [0.5, 1, 2, 4, 8, 15, 15];
 const [YOUR_TURN, HEARD, BROKEN] = [880, 587, 220];
 const LABELS = {
   speaking: ["mentat is speaking", "Tap to interrupt"],
   listening: ["Listening", "Pause when you have finished, or tap"],
   thinking: ["Thinking", "Tap to speak again"],
+  retrying: ["mentat cannot be reached", "Trying again. What you said is kept"],
 };
 
 export class HandsFree {
@@ -39,6 +41,7 @@ export class HandsFree {
     keepAwake(signal);
     let step = { say: "I am listening.", then: "listen" };
     try {
+      await holdMicrophone(signal);
       while (!signal.aborted) {
         const wasHeardOut = await this.#interruptible((turn) => this.#perform(step, turn));
         if (!wasHeardOut) this.#place.interrupted = true;
@@ -76,13 +79,16 @@ export class HandsFree {
     for (const text of said) await this.#say(text, turn);
     if (!step.job_id) return;
     let length = 0;
-    try {
+    const follow = async () => {
       for await (const { text } of following(step.job_id, turn)) {
         const more = text.slice(length).trim();
         length = text.length;
         if (more) said.push(more) && (await this.#say(more, turn));
         this.#show("thinking");
       }
+    };
+    try {
+      await this.#persist(follow, turn);
     } catch (refusal) {
       if (!refusal.isFinal) throw refusal;
       step.then = "listen";
@@ -91,7 +97,25 @@ export class HandsFree {
   }
 
   #say(text, turn) {
-    return say(text, turn, (sentence) => this.#show("speaking", sentence));
+    return this.#persist(() => say(text, turn, (sentence) => this.#show("speaking", sentence)), turn);
+  }
+
+  /** Outlast a gap in the signal or a proxy's error. Every request takes effect once, however often it is sent. */
+  async #persist(work, signal = this.floor.signal) {
+    for (const seconds of RETRY_SECONDS) {
+      try {
+        return await work();
+      } catch (refusal) {
+        if (!refusal.isPassing) throw refusal;
+      }
+      this.#show("retrying");
+      await new Promise((resolve) => {
+        setTimeout(resolve, signal.aborted ? 0 : seconds * 1000);
+        signal.addEventListener("abort", resolve, { once: true });
+      });
+      signal.throwIfAborted();
+    }
+    return work();
   }
 
   async #listen() {
@@ -100,6 +124,7 @@ export class HandsFree {
     const recording = await Recording.start({
       signal: this.#nextTurn(),
       projectId: this.dialog.dataset.project,
+      handsFree: true,
       onHeard: ({ text, pause }) => {
         if (this.dialog.dataset.state === "listening") this.#show("listening", text);
         failures = 0;
@@ -113,19 +138,19 @@ export class HandsFree {
     await recording.ended;
     this.#show("thinking");
     beep(HEARD);
-    return recording.into((text) => {
+    const answer = (text) => {
       if (!text) return gaveUp ? { say: "I have heard nothing for a while, so I will stop.", then: "stop" } : { then: "listen" };
       // Ended in mid-sentence: the words become a note, and are never taken for a command.
       this.floor.signal.throwIfAborted();
       this.dialog.querySelector(".words").textContent = text;
       return this.#ask(text, recording.entry.id);
-    });
+    };
+    return recording.into(answer, (work) => this.#persist(work));
   }
 
   async #ask(text, key) {
     const send = () => call("POST", `/sessions/${this.dialog.dataset.session}/talk`, { body: { text, place: this.#place }, key });
-    // It may be only the reply that was lost, and a second try takes effect once.
-    const step = await send().catch((refusal) => (refusal.status ? Promise.reject(refusal) : send()));
+    const step = await this.#persist(send);
     this.#place = step.place;
     this.onChange();
     return step;

@@ -29,26 +29,30 @@ export class Recording {
   #retryAt = 0;
 
   /** It ends on `stop`, on `signal`, or when the microphone is taken away. */
-  static async start({ signal, projectId = "", onHeard, onTrouble }) {
-    const entry = outbox.newEntry({ about: { project_id: projectId, language: choices().language, recorded: new Date().toISOString() } });
-    const stream = await openMicrophone();
-    const release = await outbox.claim(entry);
-    return new Recording(entry, stream, release, { signal, onHeard, onTrouble });
+  static async start({ signal, projectId = "", handsFree = false, onHeard, onTrouble }) {
+    const about = { project_id: projectId, language: choices().language, recorded: new Date().toISOString(), hands_free: handsFree };
+    const [entry, running] = [outbox.newEntry({ about }), new AbortController()];
+    keepAwake(running.signal); // Before the browser asks for the microphone, which can outlast the tap.
+    try {
+      const microphone = await openMicrophone();
+      return new Recording(entry, microphone, await outbox.claim(entry), running, { signal, onHeard, onTrouble });
+    } catch (error) {
+      running.abort();
+      throw error;
+    }
   }
 
-  constructor(entry, stream, release, { signal, onHeard, onTrouble }) {
-    const recorder = new MediaRecorder(stream, { audioBitsPerSecond: BITS_A_SECOND });
-    const running = new AbortController();
+  constructor(entry, microphone, release, running, { signal, onHeard, onTrouble }) {
+    const recorder = new MediaRecorder(microphone.stream, { audioBitsPerSecond: BITS_A_SECOND });
     Object.assign(this, { entry, release, onHeard, onTrouble, recorder });
     recorder.ondataavailable = ({ data }) => data.size && this.#add(data);
     /** Resolves once the microphone is closed and every piece is stored. */
     this.ended = new Promise((resolve) => (recorder.onstop = resolve)).then(() => {
-      for (const track of stream.getTracks()) track.stop();
+      microphone.close();
       running.abort();
       return this.#storing;
     });
     recorder.start(PIECE_MILLISECONDS);
-    keepAwake(running.signal);
     document.addEventListener("visibilitychange", () => recorder.state === "recording" && recorder.requestData(), { signal: running.signal });
     signal.addEventListener("abort", () => this.stop(), { signal: running.signal });
     if (signal.aborted) this.stop();
@@ -64,10 +68,11 @@ export class Recording {
   }
 
   /** Give the words to `use`. If that cannot be done, the recording stays in the outbox, to become a note. */
-  async into(use) {
+  async into(use, attempt = (work) => work()) {
     try {
       await this.stop();
-      const text = this.#size ? (await resultOf((await this.deliver({ note: false })).id)).text : "";
+      const hear = async () => (await resultOf((await this.deliver({ note: false })).id)).text;
+      const text = this.#size ? await attempt(hear) : "";
       const used = await use(text);
       await outbox.remove(this.entry).catch(() => {});
       await this.release();

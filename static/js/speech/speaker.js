@@ -1,5 +1,5 @@
 // Saying a text aloud, a sentence at a time. The next is fetched while one plays.
-import { choices } from "./device.js";
+import { choices, declareAudio } from "./device.js";
 import { call } from "../api.js";
 
 const FIRST_USE_PATIENCE = 300_000; // A voice is downloaded when it is first asked for.
@@ -7,6 +7,7 @@ let context;
 
 /** Call from a tap: browsers make no sound before one. */
 export function wakeSpeaker() {
+  declareAudio();
   context ??= new AudioContext();
   context.resume();
 }
