@@ -30,6 +30,7 @@ from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane, Runner, Task
 from app.proposals import calls, rivals
 from app.speech.studio import Studio
+from app.store import index
 from app.store.backups import Backups
 from app.store.database import Store, get
 from app.store.folder import open_folder
@@ -96,6 +97,7 @@ def open_desk(data: Path, loader: Loader) -> Iterator[Desk]:
         with store.write() as db:
             uploads.sweep(importing.in_use(db))
             calling.abandon(db)
+            index.renew(db)
         toolbox = Toolbox(data, store)
         toolbox.read()
 

@@ -1,6 +1,6 @@
 """The database: tables, revisions and backups."""
 
-from app.store import search, sessions
+from app.store import index, sessions
 
-# Imported here because it must see every change, whichever module makes it.
-__all__ = ["search", "sessions"]
+# Imported here because each must see every change, whichever module makes it.
+__all__ = ["index", "sessions"]

@@ -20,7 +20,7 @@ def label(record: Mentionable) -> str:
 
 
 def candidates(db: Db, project_id: str, typed: str, most: int = 8) -> list[Mentionable]:
-    hits = search.find(db, typed, project_id=project_id, kinds=_TABLES, most=most)
+    hits = search.find(db, typed, project_id=project_id, kinds=_TABLES, most=most, near=False)
     return [find(db, _TABLES[hit.kind], hit.id) for hit in hits]
 
 

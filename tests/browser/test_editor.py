@@ -107,16 +107,16 @@ def test_a_chapter_is_checked_from_one_of_its_scenes(mentat, visit, project):
     expect(page.locator("#map td")).to_have_text(["1", "✓"])
 
 
-def test_a_search_opens_on_its_words_which_can_be_interrogated(mentat, visit, project):
+def test_a_search_opens_on_its_sentence_which_can_be_interrogated(mentat, visit, project):
     scene = add(
         mentat, project, "Ford", "The river rose.\n\n" * 900 + "At the Café Noir, she left."
     )
     page = visit(mentat, f"{scene}?find=cafe+noir")
     expect(page.get_by_text("At the Café Noir")).to_be_in_viewport()
-    assert page.evaluate("getSelection().toString()") == "Café Noir"
+    assert page.evaluate("getSelection().toString()") == "At the Café Noir, she left."
     press(page, "Interrogate this passage")
     expect(page).to_have_url(re.compile("/sessions/"))
-    expect(page.locator(".turn").first).to_have_text("You: Café Noir")
+    expect(page.locator(".turn").first).to_have_text("You: At the Café Noir, she left.")
 
 
 def test_focus_mode_leaves_the_text_and_its_save_state(mentat, visit, project, snap):

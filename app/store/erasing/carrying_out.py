@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from app.core.text import excerpt
 from app.core.words import Role
-from app.store import revisions, search, sessions, sights
+from app.store import index, revisions, sessions, sights
 from app.store.database import Db, add
 from app.store.dictations import Dictation
 from app.store.erasing import links
@@ -65,7 +65,7 @@ def erase(db: Db, plan: Plan) -> Erasure:
     db.expunge_all()
     if erasure.had_words:
         sights.forget(db)
-        search.compact(db)
+        index.compact(db)
     return add(db, erasure)
 
 

@@ -5,8 +5,8 @@ from pydantic import BaseModel
 
 from app.core.words import ProposalState
 from app.proposals import queue, review, strands
-from app.proposals.kinds import is_worded
-from app.store.database import get
+from app.proposals.kinds import wording_of
+from app.store.database import Db, get
 from app.store.tables import Project, Proposal
 from app.web import deciding
 from app.web.bodies import Few
@@ -24,27 +24,27 @@ class Approval(BaseModel):
     """For a dictation: the title and project of each part."""
 
 
-def _shown(proposal: Proposal) -> Proposal:
+def _shown(db: Db, proposal: Proposal) -> Proposal:
     """While it waits, its `text` is what approving it would apply."""
-    if proposal.state is not ProposalState.PENDING or not is_worded(proposal):
+    if proposal.state is not ProposalState.PENDING:
         return proposal
-    return Proposal.model_validate(proposal.model_dump() | {"text": proposal.wording})
+    return Proposal.model_validate(proposal.model_dump() | {"text": wording_of(db, proposal)})
 
 
 @router.get("/projects/{id}/proposals")
 def list_pending(id: str, db: Reading) -> list[Proposal]:
-    return [_shown(one) for one in queue.pending(db, get(db, Project, id).id)]
+    return [_shown(db, one) for one in queue.pending(db, get(db, Project, id).id)]
 
 
 @router.get("/proposals")
 def list_all_pending(db: Reading) -> list[Proposal]:
     """Those of every project, and those about the inbox."""
-    return [_shown(one) for one in queue.pending(db)]
+    return [_shown(db, one) for one in queue.pending(db)]
 
 
 @router.get("/proposals/{id}")
 def read_proposal(id: str, db: Reading) -> Proposal:
-    return _shown(get(db, Proposal, id))
+    return _shown(db, get(db, Proposal, id))
 
 
 @router.post("/proposals/{id}/approve")
@@ -54,7 +54,7 @@ def approve(id: str, write: Write, desk: TheDesk, body: Approval | None = None) 
 
 @router.post("/proposals/{id}/renew")
 def renew(id: str, write: Write, desk: TheDesk) -> Proposal:
-    return _shown(write(lambda db: deciding.renew(db, desk, id)))
+    return write(lambda db: _shown(db, deciding.renew(db, desk, id)))
 
 
 @router.post("/proposals/{id}/reject")
@@ -64,4 +64,4 @@ def reject(id: str, write: Write) -> Proposal:
 
 @router.post("/proposals/{id}/undo")
 def undo(id: str, write: Write) -> Proposal:
-    return _shown(write(lambda db: review.undo(db, get(db, Proposal, id))))
+    return write(lambda db: _shown(db, review.undo(db, get(db, Proposal, id))))

@@ -5,7 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
+from app.core import locating
 from app.store import search
+from app.store.database import get
+from app.store.tables import Prose
 from app.web.depends import Reading
 
 router = APIRouter()
@@ -17,6 +20,12 @@ class Found(BaseModel, from_attributes=True):
     text: str
     title: str
     project_id: str | None
+    near: bool
+
+
+class Sentence(BaseModel):
+    text: str
+    start: int
 
 
 @router.get("/search")
@@ -25,6 +34,16 @@ def find(
     q: str = "",
     project_id: str | None = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 30,
+    skip: Annotated[int, Query(ge=0, le=10**6)] = 0,
 ) -> list[Found]:
-    hits = search.find(db, q, project_id=project_id, most=limit)
+    hits = search.find(db, q, project_id=project_id, most=limit, skip=skip)
     return [Found.model_validate(hit) for hit in hits]
+
+
+@router.get("/prose/{id}/find")
+def find_sentence(id: str, db: Reading, q: str = "") -> Sentence | None:
+    """The sentence of this prose that a search for `q` shows. `start` counts code points."""
+    if match := locating.best(get(db, Prose, id).text, locating.sought(q)):
+        sentence, _ = match.sentence()
+        return Sentence(text=sentence.text, start=sentence.start)
+    return None

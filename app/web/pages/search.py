@@ -1,6 +1,8 @@
 """Search, as a page and as the command palette's results; and the list that `@` opens."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
 from app.store import mentions, notes, search
@@ -33,19 +35,24 @@ _IN_A_PROJECT = {
     "Export": "/export",
 }
 _OFFERED_UNASKED = 6
+_AT_ONCE = 30
 
 
 @router.get("/search")
-def find(page: Page, q: str = "", within: str = "") -> Response:
+def find(
+    page: Page, q: str = "", within: str = "", skip: Annotated[int, Query(ge=0, le=10**6)] = 0
+) -> Response:
     project = page.db.get(Project, within) if within else None
     places = {name: f"/projects/{within}{path}" for name, path in _IN_A_PROJECT.items() if project}
     wanted = q.strip().casefold()
+    hits = search.find(page.db, q, most=_AT_ONCE + 1, skip=skip)
     return page.show(
         "search.html",
         project,
         query=q,
         places={name: url for name, url in (places | _PLACES).items() if wanted in name.casefold()},
-        hits=search.find(page.db, q),
+        hits=hits[:_AT_ONCE],
+        more=skip + _AT_ONCE if hits[_AT_ONCE:] else None,
     )
 
 

@@ -1,7 +1,7 @@
 // The editor's page. The server renders all that surrounds the text, again after every save.
 import { EditorView, highlightActiveLine, keymap, placeholder, search, searchKeymap } from "../../vendor/codemirror/codemirror.js";
+import { call } from "../api.js";
 import { toast } from "../toast.js";
-import { wordsOf } from "./borrowed.js";
 import { margin, markFindings, nextFinding } from "./margin.js";
 import { revealCurrent, showCounts } from "./outline.js";
 import { draftSelection, draftText, guard, tendPane } from "./sparring.js";
@@ -12,6 +12,8 @@ const element = (id) => document.getElementById(id);
 // The page's own elements are morphed, so what the writer has switched on is kept on the root.
 const root = document.documentElement;
 const path = `/prose/${element("outline").dataset.current}`;
+const query = new URLSearchParams(location.search).get("find");
+const found = query && (await call("GET", `${path}/find?${new URLSearchParams({ q: query })}`).catch(() => null));
 const refresh = () => element("refresh").dispatchEvent(new Event("refresh"));
 
 const { view, saver, catchUp } = await openText({
@@ -57,25 +59,22 @@ function backToTheText() {
   view.focus();
 }
 
-/** Select the words of a search: as a phrase, or else the first that occurs. Accents do not count. */
-function find(query) {
-  const folded = (text) => wordsOf(text).map((one) => ({ ...one, word: one.word.normalize("NFD").replace(/\p{M}/gu, "") }));
-  const [words, wanted] = [folded(view.state.doc.toString()), folded(query)];
-  for (const phrase of [wanted, ...wanted.map((one) => [one])]) {
-    const at = words.findIndex((_, start) => phrase.every(({ word }, offset) => words[start + offset]?.word.startsWith(word)));
-    if (at < 0 || !phrase.length) continue;
-    const [anchor, head] = [words[at].from, words[at + phrase.length - 1].to];
-    return view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-  }
+/** Select the sentence that a search showed. Text that is not yet saved may have moved it. */
+function select({ text, start }) {
+  const [whole, sentence] = [view.state.doc.toString(), view.state.toText(text).toString()];
+  const places = [];
+  for (let at = whole.indexOf(sentence); at >= 0; at = whole.indexOf(sentence, at + 1)) places.push(at);
+  const expected = [...whole].slice(0, start).join("").length;
+  const [anchor] = places.sort((one, other) => Math.abs(one - expected) - Math.abs(other - expected));
+  if (places.length) view.dispatch({ selection: { anchor, head: anchor + sentence.length }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
 }
 
 /** Open where the writer left off, or at what they searched for. */
 function placeCaret() {
   const name = `mentat:caret:${path}`;
-  const query = new URLSearchParams(location.search).get("find");
   const anchor = Math.min(Number(localStorage.getItem(name)), view.state.doc.length);
   history.scrollRestoration = "manual";
-  if (query) find(query);
+  if (found) select(found);
   else if (anchor) view.dispatch({ selection: { anchor }, scrollIntoView: true });
   if (query || matchMedia("(hover: hover)").matches) view.focus();
   addEventListener("pagehide", () => {

@@ -3,6 +3,7 @@ import {
   Annotation, EditorSelection, EditorView, Language, StyleModule, Transaction, classHighlighter, defineLanguageFacet,
   history, historyKeymap, keymap, markdownParser, standardKeymap, syntaxHighlighting,
 } from "../../vendor/codemirror/codemirror.js";
+import { directions } from "./directions.js";
 import { Saver } from "./saver.js";
 
 // The content policy forbids the <style> element that CodeMirror would add. A constructed sheet
@@ -79,6 +80,7 @@ export async function openText({ parent, path, status, label, extensions, onStor
       syntaxHighlighting(classHighlighter),
       history(),
       EditorView.lineWrapping,
+      directions,
       EditorView.contentAttributes.of({ "aria-label": label, spellcheck: "true", autocorrect: "on", autocapitalize: "sentences" }),
       keymap.of([{ key: "Mod-b", run: toggle("**") }, { key: "Mod-i", run: toggle("_") }, ...standardKeymap, ...historyKeymap]),
       EditorView.domEventHandlers({ blur: () => void saver.flush() }),
