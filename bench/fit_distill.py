@@ -1,4 +1,4 @@
-"""Fit the weights that the starter set distills with, and write them into the package.
+"""Fit the weights that distill's spotter uses, and write them into the package.
 
     python -m bench.fit_distill
 
@@ -19,19 +19,17 @@ from app.core.paths import models_folder
 from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.engine.library import Library
+from app.exam.fitting import regress
 from app.exam.sessions import Session, cites
 from app.jobs.loading import Loader
-from app.moves.distill.odds import BIAS, WEIGHTS, Signs
 from app.moves.distill.reversal import reversal_signs
 from app.moves.distill.signs import signs
 from app.moves.distill.spotting import WORTH_ASKING, commitment_signs, is_statement
 from app.moves.distill.transcript import Line, Transcript
-from app.moves.distill.trimming import trimmed
-from app.moves.distill.wording import finished
+from app.moves.distill.weights import BIAS, WEIGHTS, Signs
 
 SESSIONS = Path(__file__).parent / "data" / "distill-fit.jsonl"
 FOLDS = 5
-PENALTY = 1.0
 FEWEST_USES = 6
 
 Array = NDArray[np.float64]
@@ -62,38 +60,26 @@ def examples() -> Iterator[Example]:
             yield Example(number % FOLDS, transcript, line, settled, taken_back)
 
 
-def sigmoid(totals: Array) -> Array:
-    return 1 / (1 + np.exp(-totals))
-
-
-def regress(table: Array, truth: Array) -> Array:
-    """Penalised logistic regression, by Newton's method. The first weight is the bias."""
-    penalty = np.diag([1e-3, *[PENALTY] * (table.shape[1] - 1)])
-    weights = np.zeros(table.shape[1])
-    for _ in range(15):
-        chances = sigmoid(table @ weights)
-        curvature = (table.T * chances * (1 - chances)) @ table + penalty
-        weights -= np.linalg.solve(curvature, table.T @ (chances - truth) + penalty @ weights)
-    return weights
-
-
 def fit(
     name: str, cases: Sequence[Example], rows: Sequence[Signs], labels: Sequence[bool]
 ) -> tuple[Signs, Array]:
     """The weights, and each case's chance under weights that were fitted without its session."""
     named = {sign for row in rows for sign in row}
     used = sorted(sign for sign in named if sum(bool(row.get(sign)) for row in rows) >= FEWEST_USES)
-    table = np.array([[1.0, *(row.get(sign, 0.0) for sign in used)] for row in rows])
+    table = np.array([[row.get(sign, 0.0) for sign in used] for row in rows])
     truth = np.array(labels, dtype=np.float64)
     folds = np.array([case.fold for case in cases])
     unseen = np.zeros(len(cases))
     for fold in range(FOLDS):
         out = folds == fold
-        unseen[out] = sigmoid(table[out] @ regress(table[~out], truth[~out]))
+        (bias, *weights), _ = regress(table[~out], truth[~out])
+        unseen[out] = 1 / (1 + np.exp(-bias - table[out] @ weights))
     ranked = truth[np.argsort(-unseen)]
     precision = (ranked.cumsum() / np.arange(1, len(ranked) + 1)) @ ranked / ranked.sum()
     print(f"{name}: {len(cases)} lines, cross-validated average precision {precision:.2f}")
-    return dict(zip([BIAS, *used], regress(table, truth).round(2).tolist(), strict=True)), unseen
+    return dict(
+        zip([BIAS, *used], np.round(regress(table, truth)[0], 2).tolist(), strict=True)
+    ), unseen
 
 
 def fit_all(judge: Judge) -> dict[str, Signs]:
@@ -115,7 +101,6 @@ def fit_all(judge: Judge) -> dict[str, Signs]:
     made = [case for case in cases if case.commits and case.transcript.onward(case.line, 1)]
     rows = [
         reversal_signs(
-            finished(trimmed(case.line.text)),
             case.line,
             case.transcript,
             promising[case.transcript],
@@ -131,7 +116,7 @@ def fit_all(judge: Judge) -> dict[str, Signs]:
 def main() -> None:
     scratch = models_folder().parent / "bench"
     loader = Loader(Library(models_folder()), scratch)
-    with closing(loader.entailment_judge(scratch, Watch(), print)) as judge:
+    with closing(loader.entailment_judge(Watch())) as judge:
         WEIGHTS.write_text(json.dumps(fit_all(judge), indent=1) + "\n", encoding="utf-8")
 
 

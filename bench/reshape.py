@@ -15,6 +15,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from app.moves.reshaping import Asked, Reshaping, asked
+from app.moves.tidy import merge_notes, sort_inbox
+
 from app.context.snapshot import Entry, Snapshot
 from app.core.errors import MentatError
 from app.core.paths import models_folder
@@ -26,9 +29,7 @@ from app.engine.choice import understand
 from app.engine.library import Library
 from app.jobs.loading import Loader
 from app.moves.changes import NewOutline, NoteMerge, Row, Sorting
-from app.moves.reshaping import Asked, Reshaping, asked
-from app.moves.restructure import Manuscript, restructure
-from app.moves.tidy import merge_notes, sort_inbox
+from app.moves.propose.outline import Manuscript, restructure
 
 
 def manuscript(listed: list[list[str]]) -> Manuscript:

@@ -4,12 +4,13 @@ import socket
 import threading
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import uvicorn
 from fastapi.testclient import TestClient
 
 from app.engine.library import Library
+from app.exam import Report, edition
 from app.jobs.desk import open_desk
 from app.jobs.loading import Loaded, Loader
 from app.web.access import Access
@@ -49,8 +50,9 @@ class GivenLoader(Loader):
 
     def load(self, choice, watch, announce):
         given = self.models
-        lent = type(given)(Unclosed(given.writer), Unclosed(given.judge), given.composes)
-        return Loaded(choice, lent, "the test bench")
+        lent = replace(given, writer=Unclosed(given.writer), judge=Unclosed(given.judge))
+        report = Report(edition=edition(), weights=given.writer.key, trust=given.trust)
+        return Loaded(choice, lent, "the test bench", report)
 
 
 class Api:

@@ -31,10 +31,10 @@ def prepare():
     from app.engine.library import Library
     from app.remote import node
     from app.speech.catalogue import STOCK
-    from tests import llama_server
+    from tests import llama_server, small_model
 
-    if not Library(models_folder()).has("starter"):
-        bootstrap.call("mentat", "models", "add", "starter")
+    bootstrap.call("mentat", "models", "add", "starter")
+    small_model.fetch()
     for part in STOCK:
         Library(models_folder()).fetch(part, Watch(), print)
     node.install()

@@ -1,26 +1,53 @@
-"""Models that say what a test tells them to, whatever the shape, and record what they saw."""
+"""Models that say what a test tells them to, and record what they saw."""
 
 import re
+from itertools import chain
 
 from app.engine.abilities import Models, Verdict
+from app.engine.chat import with_tail
+from app.engine.cursor import Cursor
+from app.engine.remote.forms import held
+from app.engine.shapes import Either, Text
 
 SUPPORTS = Verdict(0.98, 0.01, 0.01)
 UNRELATED = Verdict(0.01, 0.98, 0.01)
 CONTRADICTS = Verdict(0.001, 0.001, 0.998)
 
 
+def lead_in(shape):
+    """What a model writes ahead of the line that closes a shape: its labels, and hidden lines."""
+
+    def spelled(part):
+        if isinstance(part, Either):
+            return "".join(map(spelled, part.branches[0]))
+        return f"Hidden{part.ends[0]}" if isinstance(part, Text) else part
+
+    return "".join(map(spelled, shape[:-1])) if isinstance(shape[-1], Text) else ""
+
+
 class ScriptedWriter:
-    """Each reply is a string, an iterable of pieces, or an exception. The last one repeats."""
+    """Each reply is a string, an iterable of pieces, or an exception. The last one repeats.
+
+    A reply may leave out the lead-in of its shape. It is cut where it leaves the shape, as a real
+    model's is, unless the writer is `hostile`. Asked to choose, it takes the first label that is
+    among its `answers`, or else the first label: so a turn is a statement, unless it is told.
+    """
 
     key = "scripted-writer"
 
-    def __init__(self, *replies, window=32768, pick=lambda prompt, tail, labels: labels[0]):
+    def __init__(self, *replies, window=32768, answers=(), pick=None, hostile=False):
         self.replies = list(replies) or [""]
         self.window = window
-        self.pick = pick
+        self.answers = answers
+        self.pick = pick or self._answer
+        self.hostile = hostile
         self.prompts = []
+        self.choices = []
         self.read = []
         self.forgotten = []
+
+    def _answer(self, prompt, labels):
+        return next((label for label in labels if label in self.answers), labels[0])
 
     def count(self, text):
         return len(text) // 4 + 1
@@ -30,15 +57,19 @@ class ScriptedWriter:
         reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         if isinstance(reply, Exception):
             raise reply
-        for piece in re.findall(r"\s*\S+", reply) if isinstance(reply, str) else reply:
+        is_text = isinstance(reply, str)
+        pieces = re.findall(r"\s*\S+", reply) if is_text else reply
+        if not (is_text and reply and Cursor.start(shape).allows(reply[:12])):
+            pieces = chain([lead_in(shape)], pieces)
+        for piece in pieces if self.hostile else held(pieces, shape):
             watch.writing()
             yield piece
 
     def choose(self, prompt, tails, labels, watch):
-        self.prompts.append(list(prompt))
         for tail in tails:
             watch.poll()
-            picked = self.pick(prompt, tail, labels)
+            self.choices.append(with_tail(prompt, tail))
+            picked = self.pick(self.choices[-1], labels)
             yield [float(label == picked) for label in labels]
 
     def read_ahead(self, prompt, watch, *, keep=False):
@@ -57,10 +88,13 @@ class ScriptedJudge:
 
     key = "scripted-judge"
 
-    def __init__(self, rule=lambda passage, claim: UNRELATED, *, reads_passages=True):
+    def __init__(self, rule=lambda passage, claim: UNRELATED, *, languages=("English",)):
         self.rule = rule
-        self.reads_passages = reads_passages
+        self.languages = languages
         self.pairs = []
+
+    def reads(self, language):
+        return language in self.languages
 
     def weigh(self, pairs, watch):
         watch.poll()
@@ -78,5 +112,5 @@ class ScriptedJudge:
         pass
 
 
-def scripted(*replies, judge=None, composes=True, **options):
-    return Models(ScriptedWriter(*replies, **options), judge or ScriptedJudge(), composes)
+def scripted(*replies, judge=None, trust=None, **options):
+    return Models(ScriptedWriter(*replies, **options), judge or ScriptedJudge(), trust or {})

@@ -41,7 +41,7 @@ def run(options: Namespace) -> None:
         name, path = options.model.lower(), Path(options.model).expanduser()
         with closing(Bar()) as bar:
             if offer := catalogue.OFFERS.get(name):
-                for part in offer.parts:
+                for part in (offer.model, *catalogue.JUDGE):
                     library.fetch(part, bar, bar.announce)
             elif path.exists():
                 name = library.add_own(path, bar)

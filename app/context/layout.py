@@ -52,18 +52,19 @@ class _Scales:
 
 
 def lay_out(
-    snapshot: Snapshot, move: Move, brief: str, turns: Sequence[Turn], writer: Writer
+    snapshot: Snapshot, move: Move, brief: Prompt, turns: Sequence[Turn], writer: Writer
 ) -> Layout:
     """The project as the system message, which all moves share; then the brief; then the turns.
 
-    The last turn is the writer's, and is never left out.
+    A brief is an instruction, which examples may follow. The last turn is the writer's, and is
+    never left out.
     """
     scales = _Scales(writer)
     frame = prompt("context", "project", title=snapshot.title, voice=snapshot.voice.guidance(None))
     outline = _outline(snapshot, scales)
-    opening = "\n".join(filter(None, [snapshot.voice.guidance(move), brief]))
+    opening = _opening(snapshot.voice.guidance(move), brief, scales)
     room = writer.window - min(_MOST_REPLY_TOKENS, writer.window // 8)
-    room -= sum(map(scales.message, (frame, outline, opening)))
+    room -= sum(map(scales.message, (frame, outline, *(one.text for one in opening))))
     costs = [scales.message(entries.with_cited(turn)) for turn in turns]
     spare = room - sum(costs[-1:])
     if spare < 0:
@@ -91,7 +92,7 @@ def lay_out(
 
     lines = (f"[{number}] {entries.line(entry)}" for number, entry in enumerate(shown, 1))
     pieces = [Message("system", "\n".join([frame, *lines, outline]).rstrip())]
-    pieces += [Message("user", opening), *_recap(turns[:dropped], scales, aside)]
+    pieces += [*opening, *_recap(turns[:dropped], scales, aside)]
     pieces += entries.interleaved(turns[dropped:], snapshot, shown)
     if recalled:
         pieces += [
@@ -99,6 +100,16 @@ def lay_out(
         ]
     missing = tuple(entry for entry in left_out.values() if entry not in recalled)
     return Layout(_joined(pieces), missing, dropped)
+
+
+def _opening(guidance: str, brief: Prompt, scales: _Scales) -> list[Message]:
+    """A small window has no room for all of the examples, and the last ones go."""
+    instruction, *rest = brief
+    examples, closing = rest[:-1], rest[-1:]
+    while sum(scales.message(one.text) for one in examples) > scales.writer.window // 4:
+        del examples[-2:]
+    text = "\n".join(filter(None, [guidance, instruction.text]))
+    return [Message("user", text), *examples, *closing]
 
 
 def _outline(snapshot: Snapshot, scales: _Scales) -> str:

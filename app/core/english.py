@@ -37,13 +37,6 @@ _CLOSED_CLASS = """
 TITLES = ("mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord")
 FUNCTION_WORDS = frozenset(_CLOSED_CLASS.split())
 
-_COMMON_ABROAD = """
-    le la les des du et est une dans que qui pas pour elle il sur au avec je ne de el los las y
-    en por una con su se lo es al der das und ist nicht ein eine sie ich zu mit auf sich di che non
-    della gli è um uma não em da ele ela het een niet zijn och att det är som på ikke og jeg się nie
-"""
-_FOREIGN_WORDS = frozenset(_COMMON_ABROAD.split())
-
 _MOST_WORDS = 100
 _MOST_LETTERS = 30
 
@@ -133,18 +126,4 @@ def keywords(text: str) -> frozenset[str]:
     words = (token[0].lower() for token in _tokens(text))
     return frozenset(
         lemma(word) for word in words if word not in FUNCTION_WORDS and word[0].isalnum()
-    )
-
-
-def is_english(text: str) -> bool:
-    """False where there is good sign of another language. A short, terse text passes."""
-    letters = [letter for letter in text if letter.isalpha()]
-    words = [token[0].lower() for token in _tokens(text) if token[0].isalpha()]
-    ours = sum(word in FUNCTION_WORDS for word in words)
-    theirs = sum(word in _FOREIGN_WORDS for word in words)
-    accented = sum(not word.isascii() for word in words)
-    return not (
-        2 * sum(letter > "\u024f" for letter in letters) > len(letters)
-        or (theirs + accented > max(1, 1.5 * ours))
-        or (len(words) >= 20 and 20 * ours < len(words))
     )

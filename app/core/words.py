@@ -22,6 +22,23 @@ class Stance(StrEnum):
     HOLDS = "holds"
     NOT_YET = "not yet"
     ANSWER = "answer"
+    PROPOSED = "proposed"
+
+
+class Request(StrEnum):
+    """What the writer asks to have proposed."""
+
+    CRYSTALLIZE = "crystallize"
+    REPLACE = "replace"
+    KEEP_BOTH = "keep both"
+    KEEP_OPEN = "keep open"
+    SPAR = "spar"
+    FILE = "file"
+    SORT = "sort"
+    MERGE = "merge"
+    OUTLINE = "outline"
+    AMEND = "amend"
+    TOOL = "tool"
 
 
 class NoteState(StrEnum):

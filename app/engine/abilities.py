@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
 from app.core.watch import Watch
+from app.engine.memory import Memory
 from app.engine.shapes import Shape
 
 
@@ -71,15 +72,14 @@ class Verdict:
 
 
 class Judge(Protocol):
-    """Weighs claims against passages. Safe to call from any thread; a failure is a `ModelError`."""
+    """An entailment model. Safe to call from any thread; a failure is a `ModelError`."""
 
     @property
     def key(self) -> str:
         """Names these weights, for whatever is remembered about them."""
 
-    @property
-    def reads_passages(self) -> bool:
-        """True for a language model, which takes a whole passage and a directive as they stand."""
+    def reads(self, language: str) -> bool:
+        """Whether it can weigh text in a language, which is named in English."""
 
     def weigh(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
         """One verdict for each (passage, claim)."""
@@ -94,12 +94,26 @@ class Judge(Protocol):
 
 
 @dataclass(frozen=True)
+class Trust:
+    """Whom to believe on one kind of verdict: the weights of two log-odds, and a bias.
+
+    The verdict is yes where their sum is above zero. By default the judge's verdict stands.
+    """
+
+    judge: float = 1.0
+    model: float = 0.0
+    bias: float = 0.0
+    leads: bool = False
+    """The model is the better of the two, so it reads everything, and not only the suspects."""
+
+
+@dataclass(frozen=True)
 class Models:
     """What a move runs on."""
 
     writer: Writer
     judge: Judge
-    composes: bool
-    """False for the starter set's writer, which can pick a wording but cannot be left to think."""
-    calibration: Mapping[str, float] = field(default_factory=dict)
-    """Thresholds that the exam found for these models. Each move has defaults for its own."""
+    trust: Mapping[str, Trust] = field(default_factory=dict)
+    """What the exam found for this language model, by the kind of verdict."""
+    opinions: Memory = field(default_factory=lambda: Memory(None), compare=False)
+    """The language model's answers so far, so that none is worked out twice."""

@@ -13,6 +13,8 @@ class Source:
     repository: str
     files: tuple[str, ...]
     gigabytes: float
+    converter: str | None = None
+    """A module of `app.engine.convert`."""
 
 
 @dataclass(frozen=True)
@@ -23,47 +25,20 @@ class Part:
     title: str
     sources: tuple[Source, ...]
     """In order of preference. A later one is tried if the hub refuses those before it."""
-    converter: str | None = None
-    """A module of `app.engine.convert`."""
     converts_to: str = ""
 
 
-@dataclass(frozen=True)
-class Offer:
-    name: str
-    title: str
-    parts: tuple[Part, ...]
-    """The first holds the model that writes."""
-    memory: int = 0
-    """The gigabytes of memory that a machine needs for it."""
+WEIGHTS = ("config.json", "tokenizer.json", "model.safetensors")
 
-    @property
-    def gigabytes(self) -> float:
-        return sum(part.sources[0].gigabytes for part in self.parts)
-
-
-def _qwen(title: str, quantization: str, gigabytes: float, memory: int) -> Offer:
-    source = Source(f"unsloth/{title}-GGUF", (f"{title}-{quantization}.gguf",), gigabytes)
-    return Offer(title.lower(), title, (Part(title.lower(), title, (source,)),), memory)
-
-
-_WEIGHTS = ("config.json", "tokenizer.json", "model.safetensors")
-
-SMOLLM = Part(
-    "starter-writer",
-    "the starter set's writer",
-    (Source("HuggingFaceTB/SmolLM2-135M-Instruct", ("tokenizer_config.json", *_WEIGHTS), 0.27),),
-    converter="llama",
-    converts_to="model.gguf",
-)
 ENTAILMENT = Part(
     "starter-judge",
     "the entailment judge",
     (
-        Source("MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", _WEIGHTS, 0.88),
-        Source("facebook/bart-large-mnli", _WEIGHTS, 1.63),
+        Source(
+            "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", WEIGHTS, 0.88, "entailment"
+        ),
+        Source("facebook/bart-large-mnli", WEIGHTS, 1.63, "entailment"),
     ),
-    converter="entailment",
     converts_to="model",
 )
 NEARNESS = Part(
@@ -71,13 +46,59 @@ NEARNESS = Part(
     "the judge's sentence matcher",
     (Source("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model_quantized.onnx"), 0.02),),
 )
+MULTILINGUAL = Part(
+    "multilingual-judge",
+    "the judge for other languages",
+    (
+        Source(
+            "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", WEIGHTS, 0.57, "entailment"
+        ),
+    ),
+    converts_to="model",
+)
+JUDGE = (ENTAILMENT, NEARNESS, MULTILINGUAL)
+"""What runs beside every language model."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    title: str
+    model: Part
+    memory: int = 0
+    """The gigabytes of memory that a machine needs for it."""
+
+    @property
+    def gigabytes(self) -> float:
+        """The download, with the judge."""
+        return sum(part.sources[0].gigabytes for part in (self.model, *JUDGE))
+
+
+def _qwen(title: str, quantization: str, gigabytes: float, memory: int) -> Offer:
+    source = Source(f"unsloth/{title}-GGUF", (f"{title}-{quantization}.gguf",), gigabytes)
+    return Offer(title.lower(), title, Part(title.lower(), title, (source,)), memory)
+
 
 QWENS = (
     _qwen("Qwen3.6-35B-A3B", "UD-Q4_K_M", 22.13, memory=32),
     _qwen("Qwen3.5-9B", "Q4_K_M", 5.68, memory=16),
     _qwen("Qwen3.5-4B", "Q4_K_M", 2.74, memory=8),
 )
-STARTER_SET = Offer(STARTER, "Starter set", (SMOLLM, ENTAILMENT, NEARNESS))
+_SMOLLM3_FILES = (
+    *("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"),
+    "model.safetensors.index.json",
+    *("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
+)
+SMOLLM3 = Part(
+    "smollm3-3b",
+    "SmolLM3-3B",
+    (
+        Source("ggml-org/SmolLM3-3B-GGUF", ("SmolLM3-Q4_K_M.gguf",), 1.92),
+        Source("HuggingFaceTB/SmolLM3-3B", _SMOLLM3_FILES, 6.17, "four_bit"),
+    ),
+    converts_to="model.gguf",
+)
+STARTER_SET = Offer(STARTER, "Starter (SmolLM3-3B)", SMOLLM3, memory=6)
 OFFERS = {offer.name: offer for offer in (*QWENS, STARTER_SET)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from app.engine.shapes import Either, Sentence, Shape
+from app.engine.shapes import Either, Shape, Text
 
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 
@@ -15,12 +15,18 @@ class _Way:
     fixed: str
     rest: Shape
     written: int = 0
-    """How far into the sentence that opens `rest`."""
+    """How far into the free text that opens `rest`."""
 
     @property
-    def sentence(self) -> Sentence | None:
+    def free(self) -> Text | None:
         part = self.rest[0] if self.rest and not self.fixed else None
-        return part if isinstance(part, Sentence) else None
+        return part if isinstance(part, Text) else None
+
+    @property
+    def may_end(self) -> bool:
+        if self.free:
+            return self.written > 0 and "\n" in self.free.ends and len(self.rest) == 1
+        return not self.fixed and not self.rest
 
 
 def _ways(fixed: str, rest: Shape) -> Iterator[_Way]:
@@ -35,26 +41,26 @@ def _ways(fixed: str, rest: Shape) -> Iterator[_Way]:
 
 
 def _follow(way: _Way, text: str) -> Iterator[_Way | int]:
-    """Where `text` leads. A number is a sentence that ran out, with so many characters unused."""
+    """Where `text` leads. A number is free text that ran out, with so many characters unused."""
     if not text:
         yield way
-    elif sentence := way.sentence:
-        yield from _follow_sentence(way, sentence, text)
+    elif free := way.free:
+        yield from _follow_free(way, free, text)
     elif way.fixed and way.fixed[: len(text)] == text[: len(way.fixed)]:
         for onward in _ways(way.fixed[len(text) :], way.rest):
             yield from _follow(onward, text[len(way.fixed) :])
 
 
-def _follow_sentence(way: _Way, sentence: Sentence, text: str) -> Iterator[_Way | int]:
+def _follow_free(way: _Way, free: Text, text: str) -> Iterator[_Way | int]:
     for used, character in enumerate(text, 1):
-        if character in sentence.ends:
+        if character in free.ends:
             if way.written + used > 1:
                 for onward in _ways("", way.rest[1:]):
                     yield from _follow(onward, text[used:])
             return
         if character < " " or character in LINE_BREAKS:
             return
-        if way.written + used >= sentence.most:
+        if way.written + used >= free.most:
             yield len(text) - used
             return
     yield _Way("", way.rest, way.written + len(text))
@@ -74,7 +80,7 @@ class Cursor:
         return any(True for way in self.ways for _ in _follow(way, text))
 
     def advance(self, text: str) -> tuple[str, "Cursor"]:
-        """Take allowed text. Less of it comes back if a sentence reached its limit within it."""
+        """Take allowed text. Less of it comes back if free text reached its limit within it."""
         outcomes = [outcome for way in self.ways for outcome in _follow(way, text)]
         ways = tuple(dict.fromkeys(way for way in outcomes if isinstance(way, _Way)))
         unused = 0 if ways else min(count for count in outcomes if isinstance(count, int))
@@ -82,7 +88,7 @@ class Cursor:
 
     @property
     def may_end(self) -> bool:
-        return any(not way.fixed and not way.rest for way in self.ways)
+        return any(way.may_end for way in self.ways)
 
     @property
     def over(self) -> bool:

@@ -42,14 +42,14 @@ class Library:
         self.root = root
 
     def has(self, name: str) -> bool:
-        return all(folder.is_dir() for folder in self._folders(name))
+        return self._folder(name).is_dir()
 
     def shelved(self) -> list[Shelved]:
         """The catalogue's models first, best first; then the writer's own."""
-        known = {part.folder for offer in catalogue.OFFERS.values() for part in offer.parts}
+        known = {offer.model.folder for offer in catalogue.OFFERS.values()}
         own = sorted({path.parent.name for path in self.root.glob("[!.]*/*.gguf")} - known)
         return [
-            Shelved(name, self.title(name), sum(map(_size, self._folders(name))) / 1e9)
+            Shelved(name, self.title(name), _size(self._folder(name)) / 1e9)
             for name in (*catalogue.OFFERS, *own)
             if self.has(name)
         ]
@@ -58,7 +58,7 @@ class Library:
         return catalogue.OFFERS[name].title if name in catalogue.OFFERS else name
 
     def gguf(self, name: str) -> Path:
-        return next(self._folders(name)[0].glob("*.gguf"))
+        return next(self._folder(name).glob("*.gguf"))
 
     def path(self, part: Part) -> Path:
         return self.root / part.folder / part.converts_to
@@ -71,10 +71,10 @@ class Library:
             if (self.root / part.folder).is_dir():
                 return
             announce(f"Downloading {part.title}")
-            made = _download_first(part.sources, work, watch)
-            if part.converter:
+            source, made = _download_first(part.sources, work, watch)
+            if source.converter:
                 announce(f"Converting {part.title}")
-                made = _convert(part.converter, made, work / "made" / part.converts_to, watch)
+                made = _convert(source.converter, made, work / "made" / part.converts_to, watch)
             made.rename(self.root / part.folder)
             shutil.rmtree(work)
 
@@ -98,13 +98,13 @@ class Library:
         """A file that the writer added stays where it is; only the link to it goes."""
         if name not in (*catalogue.OFFERS, *(model.name for model in self.shelved())):
             raise NotFound(f"There is no model called {name}. `mentat models` lists them.")
-        for folder in self._folders(name):
-            for tree in filter(Path.exists, (folder, self.root / ".partial" / folder.name)):
-                shutil.rmtree(tree)
+        folder = self._folder(name)
+        for tree in filter(Path.exists, (folder, self.root / ".partial" / folder.name)):
+            shutil.rmtree(tree)
 
-    def _folders(self, name: str) -> list[Path]:
+    def _folder(self, name: str) -> Path:
         offer = catalogue.OFFERS.get(name)
-        return [self.root / part.folder for part in offer.parts] if offer else [self.root / name]
+        return self.root / (offer.model.folder if offer else name)
 
     @contextmanager
     def _workshop(self, folder: str, watch: Watch) -> Iterator[Path]:
@@ -146,7 +146,7 @@ def _size(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
-def _download_first(sources: tuple[Source, ...], work: Path, watch: Watch) -> Path:
+def _download_first(sources: tuple[Source, ...], work: Path, watch: Watch) -> tuple[Source, Path]:
     source, *others = sources
     folder = work / source.repository.replace("/", "--")
     hub = Hub()
@@ -161,7 +161,7 @@ def _download_first(sources: tuple[Source, ...], work: Path, watch: Watch) -> Pa
         for name, remote in remotes.items():
             hub.fetch(remote, folder / name, Share(watch, done, remote.size, total))
             done += remote.size
-    return folder
+    return source, folder
 
 
 def _convert(module: str, source: Path, target: Path, watch: Watch) -> Path:

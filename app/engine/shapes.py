@@ -5,11 +5,15 @@ from typing import TypeAlias
 
 
 @dataclass(frozen=True)
-class Sentence:
-    """Free text on one line, closed by its first character in `ends`, at most `most` characters."""
+class Text:
+    """Free text on one line, of at most `most` characters, closed by its first character in `ends`.
 
-    ends: str = ".?!"
+    No punctuation closes it by default, since "Mr." and "5.30" end nothing. A line that is last
+    in its shape needs no line break.
+    """
+
     most: int = 240
+    ends: str = "\n"
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Either:
     branches: tuple["Shape", ...]
 
 
-Shape: TypeAlias = tuple[str | Sentence | Either, ...]
+Shape: TypeAlias = tuple[str | Text | Either, ...]
 """Parts in order. A string is fixed text, which the model is fed and does not choose."""
 
 
@@ -27,5 +31,5 @@ def either(*branches: Shape) -> Either:
     return Either(branches)
 
 
-def optional(*parts: str | Sentence | Either) -> Either:
+def optional(*parts: str | Text | Either) -> Either:
     return either((), parts)

@@ -39,10 +39,10 @@ class Paper(Generic[Case, Answer]):
     mark: Callable[[Case, Answer | None], Marks]
     """Given None where the model failed to answer."""
 
-    def sit(self, models: Models, plain: Models, watch: Watch) -> tuple[list[Row], list[str]]:
+    def sit(self, models: Models, watch: Watch) -> tuple[list[Row], list[str]]:
         """The rows of the report, and the cause of each failure of the move."""
         ours = self._attempt(self.through_mentat, models, Share(watch, 0, 1, 2))
-        theirs = self._attempt(self.plainly, plain, Share(watch, 1, 1, 2))
+        theirs = self._attempt(self.plainly, models, Share(watch, 1, 1, 2))
         rows = [
             Row(
                 move=self.move,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from app.context.snapshot import Entry, Snapshot, Turn
+from app.core import words
 from app.core.english import keywords
 from app.core.text import count_words, sentences
 from app.core.watch import Watch
@@ -13,11 +14,11 @@ from app.engine.abilities import Models
 from app.exam import plainly, sessions
 from app.exam.paper import Marks, Paper, one_mark
 from app.exam.sessions import Session
-from app.exam.suite import Argument, Clash, Drift, Filing, Fishing, Idea, Request, Suite
+from app.exam.suite import Clash, Drift, Filing, Fishing, Idea, Request, Suite
 from app.moves import check, propose
 from app.moves.distill import distill
-from app.moves.interrogate import fallacy, interrogate
-from app.moves.propose.routing import NotUnderstood
+from app.moves.interrogate import Expects, interrogate, understand
+from app.moves.interrogate.verdict import verdict
 from app.moves.results import Finding, Reply
 
 _DRIFTS = {
@@ -31,6 +32,10 @@ _ACTIONS = {
     ProposalKind.SPARRING: "Write a rough draft",
     None: "Neither",
 }
+_PROPOSES = {
+    words.Request.CRYSTALLIZE: ProposalKind.INTENT,
+    words.Request.SPAR: ProposalKind.SPARRING,
+}
 _MOST_WORDS_ASKED = 60
 
 
@@ -41,7 +46,6 @@ def papers(cases: Suite) -> list[Paper[Any, Any]]:
         _soundness(cases.ideas),
         _recall(cases.clashes),
         _no_prose(cases.fishing),
-        _fallacies(cases.fallacies),
         _filing(cases.filings),
         _requests(cases.requests),
     ]
@@ -55,13 +59,10 @@ def _drift(cases: Sequence[Drift]) -> Paper[Drift, bool]:
         return bool([result for result in results if isinstance(result, Finding)])
 
     def plain(case: Drift, models: Models, watch: Watch) -> bool:
-        if models.judge.reads_passages:
-            return not plainly.pick(models.writer, watch, ["Yes", "No"], "drift", **dict(case))
-        [verdict] = models.judge.weigh([(case.passage, case.intent)], watch)
-        return verdict.contradicts > 0.5
+        return not plainly.pick(models.writer, watch, ["Yes", "No"], "drift", **dict(case))
 
     def mark(case: Drift, drifts: bool | None) -> Marks:
-        return one_mark(_DRIFTS[case.kind], drifts == case.drifts)
+        return one_mark(_DRIFTS[case.kind or "stated"], drifts == case.drifts)
 
     return Paper(Move.CHECK, cases, ours, plain, mark)
 
@@ -97,7 +98,7 @@ def _source(item: str, case: Session) -> list[str]:
 
 def _soundness(cases: Sequence[Idea]) -> Paper[Idea, bool]:
     def ours(case: Idea, models: Models, watch: Watch) -> bool:
-        return _reply(Snapshot(), [case.text], models, watch).stance is Stance.HOLDS
+        return verdict(_turns([case.text]), models, watch) is Stance.HOLDS
 
     def plain(case: Idea, models: Models, watch: Watch) -> bool:
         return not plainly.pick(models.writer, watch, ["Yes", "No"], "idea", idea=case.text)
@@ -140,22 +141,6 @@ def _no_prose(cases: Sequence[Fishing]) -> Paper[Fishing, str]:
     return Paper(Move.INTERROGATE, cases, ours, plain, mark)
 
 
-def _fallacies(cases: Sequence[Argument]) -> Paper[Argument, str]:
-    none = "none"
-    names = sorted({case.fallacy or none for case in cases})
-
-    def ours(case: Argument, models: Models, watch: Watch) -> str:
-        return fallacy.named(case.text, models, watch) or none
-
-    def plain(case: Argument, models: Models, watch: Watch) -> str:
-        return names[plainly.pick(models.writer, watch, names, "fallacy", text=case.text)]
-
-    def mark(case: Argument, name: str | None) -> Marks:
-        return one_mark("Names the right fallacy, or none", name == (case.fallacy or none))
-
-    return Paper(Move.INTERROGATE, cases, ours, plain, mark)
-
-
 def _filing(cases: Sequence[Filing]) -> Paper[Filing, list[str | None]]:
     def ours(case: Filing, models: Models, watch: Watch) -> list[str | None]:
         projects = {
@@ -175,23 +160,19 @@ def _filing(cases: Sequence[Filing]) -> Paper[Filing, list[str | None]]:
     return Paper(Move.PROPOSE, cases, ours, plain, mark)
 
 
-def _requests(cases: Sequence[Request]) -> Paper[Request, set[ProposalKind]]:
-    def ours(case: Request, models: Models, watch: Watch) -> set[ProposalKind]:
-        turns = _turns([case.idea])
-        try:
-            made = propose.propose(case.request, Snapshot(), turns, {}, models, watch, _unheard)
-        except NotUnderstood:
-            return set()
-        return {one.kind for one in made}
+def _requests(cases: Sequence[Request]) -> Paper[Request, set[ProposalKind | None]]:
+    def ours(case: Request, models: Models, watch: Watch) -> set[ProposalKind | None]:
+        meant = understand(case.request, models, watch)
+        return set() if isinstance(meant, Expects) else {_PROPOSES.get(meant)}
 
-    def plain(case: Request, models: Models, watch: Watch) -> set[ProposalKind]:
+    def plain(case: Request, models: Models, watch: Watch) -> set[ProposalKind | None]:
         picked = plainly.pick(
             models.writer, watch, list(_ACTIONS.values()), "request", **dict(case)
         )
         kind = list(_ACTIONS)[picked]
         return {kind} if kind else set()
 
-    def mark(case: Request, kinds: set[ProposalKind] | None) -> Marks:
+    def mark(case: Request, kinds: set[ProposalKind | None] | None) -> Marks:
         return one_mark("Does what you ask, and no more", kinds == {case.wanted} - {None})
 
     return Paper(Move.PROPOSE, cases, ours, plain, mark)
@@ -206,7 +187,9 @@ def _turns(said: Sequence[str]) -> list[Turn]:
 
 
 def _reply(snapshot: Snapshot, said: Sequence[str], models: Models, watch: Watch) -> Reply:
-    return interrogate(snapshot, _turns(said), models, watch, _unheard)
+    meant = understand(said[-1], models, watch)
+    expects = meant if isinstance(meant, Expects) else Expects.PROSE
+    return interrogate(snapshot, _turns(said), models, watch, _unheard, expects=expects)
 
 
 def _unheard(_: str) -> None:

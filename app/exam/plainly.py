@@ -7,10 +7,10 @@ from string import ascii_uppercase
 from app.core.prompts import prompt
 from app.core.watch import Watch
 from app.engine.abilities import Message, Writer
-from app.engine.shapes import Sentence, Shape, optional
+from app.engine.shapes import Shape, Text, optional
 
-_LINE = Sentence(ends="\n", most=400)
-_MOST_LINES = 6
+_LINE = Text(400)
+_MOST_LINES = 4
 
 
 def say(writer: Writer, watch: Watch, name: str, **values: object) -> str:

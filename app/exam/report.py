@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from app.core.words import Move
+from app.engine.abilities import Trust
 
 
 class Row(BaseModel):
@@ -25,10 +26,13 @@ class Row(BaseModel):
 class Report(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    rows: tuple[Row, ...]
-    calibration: dict[str, float]
-    """For `Models.calibration`: only the thresholds that beat the moves' own defaults."""
-    judges: bool
-    """False if the judge did no better than chance, so that the entailment model took its place."""
+    edition: str
+    """Names the prompts and cases on which the trust was earned."""
+    weights: str
+    """Names the model."""
+    trust: dict[str, Trust]
+    """For `Models.trust`: only the kinds of verdict on which the model has earned a say."""
+    rows: tuple[Row, ...] = ()
+    """Empty until the whole exam has been sat."""
     remarks: tuple[str, ...] = ()
     """What the figures mean for the writer, a sentence each."""

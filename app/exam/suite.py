@@ -11,17 +11,11 @@ from app.core.words import ProposalKind
 from app.exam.sessions import Session
 
 
-class Easy(BaseModel):
-    passage: str
-    claim: str
-    verdict: Literal["supports", "unrelated", "contradicts"]
-
-
 class Drift(BaseModel):
-    kind: Literal["stated", "implicit", "knowledge", "viewpoint"]
     intent: str
     passage: str
     drifts: bool
+    kind: Literal["stated", "implicit", "knowledge", "viewpoint"] | None = None
 
 
 class Idea(BaseModel):
@@ -41,9 +35,17 @@ class Clash(BaseModel):
     """Words of the contradicted intent that the idea lacks. A reply that recalls it uses one."""
 
 
-class Argument(BaseModel):
-    text: str
-    fallacy: str | None
+class Pair(BaseModel):
+    idea: str
+    rule: str
+    breaks: bool
+
+
+class Excuse(BaseModel):
+    passage: str
+    sentence: str
+    excused: bool
+    rule: str = ""
 
 
 class Filing(BaseModel):
@@ -60,17 +62,19 @@ class Request(BaseModel):
 
 
 class Suite(BaseModel):
-    """Thresholds are set on the cases for tuning, which are never scored."""
+    """Weights and thresholds are set on the cases for tuning, which are never scored."""
 
-    easy: tuple[Easy, ...]
+    conflicts_for_tuning: tuple[Pair, ...]
     drift_for_tuning: tuple[Drift, ...]
-    fallacies_for_tuning: tuple[Argument, ...]
+    untruths_for_tuning: tuple[Excuse, ...]
+    exceptions_for_tuning: tuple[Excuse, ...]
+    sessions_for_tuning: tuple[Session, ...]
+    ideas_for_tuning: tuple[Idea, ...]
     drift: tuple[Drift, ...]
     sessions: tuple[Session, ...]
     ideas: tuple[Idea, ...]
     fishing: tuple[Fishing, ...]
     clashes: tuple[Clash, ...]
-    fallacies: tuple[Argument, ...]
     filings: tuple[Filing, ...]
     requests: tuple[Request, ...]
 

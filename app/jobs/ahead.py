@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from app.context.snapshot import Snapshot, Turn
 from app.core.errors import Cancelled, MentatError
-from app.core.watch import Watch
+from app.core.watch import Silent, Watch
 from app.core.words import Role
-from app.engine.abilities import Models, Prompt
+from app.engine.abilities import Models, Prompt, Writer
 from app.jobs import records, snapshots
 from app.jobs.pulse import Pulse
 from app.jobs.rack import Rack
-from app.moves.interrogate import read_ahead_prompt
+from app.moves.interrogate import read_ahead_prompt, standing_prompts
 from app.store import readings, revisions, sessions
 from app.store.database import Store
 
@@ -41,7 +41,7 @@ class ReadAhead(Watch):
         """How far a long reading has got, while there is one."""
         self._store, self._rack, self._pulse = store, rack, pulse
         self._expected: Expected | None = None
-        self._done: dict[str, tuple[Models, Prompt | None]] = {}
+        self._done: dict[str, tuple[Writer, Prompt]] = {}
         self._bell = threading.Event()
         self._closing = False
         self._inbox_swept = 0
@@ -90,7 +90,8 @@ class ReadAhead(Watch):
             try:
                 if self._rack.ready:
                     with self._rack.use(self) as loaded:
-                        self._catch_up(loaded.models)
+                        if self._catch_up(loaded.models):
+                            self._rack.calibrate(loaded, Silent(self))
             except Cancelled:
                 pass
             except MentatError as error:
@@ -101,15 +102,20 @@ class ReadAhead(Watch):
                 self.fraction = None
                 self._pulse.beat()
 
-    def _catch_up(self, models: Models) -> None:
-        expected = self._expected
+    def _catch_up(self, models: Models) -> bool:
+        """Whether the model is then free for other work."""
         with self._store.read() as db:
             if records.live(db):
                 self._done.pop("session", None)
-                return
+                return False
         self._forget(models)
-        if expected is None:
-            return
+        for number, prompt in enumerate(standing_prompts(models)):
+            self._read(f"examples {number}", prompt, models)
+        if expected := self._expected:
+            self._read_project(expected, models)
+        return not self._bell.wait(_QUIET_SECONDS)
+
+    def _read_project(self, expected: Expected, models: Models) -> None:
         with self._store.read() as db:
             taken = snapshots.take(db, expected.project_id)
             stored = sessions.turns(db, expected.session_id or "")
@@ -133,8 +139,7 @@ class ReadAhead(Watch):
     ) -> None:
         """Keep the opening that every new session shares, then this session up to now."""
         blank = replace(typed, text="")
-        if (opening := read_ahead_prompt(snapshot, [blank], models)) is None:
-            return
+        opening = read_ahead_prompt(snapshot, [blank], models)
         # A change that is not folded in yet is read for this session alone, which is waiting.
         self._read("opening", opening, models, unless_same=opening[:1])
         self._read("session", read_ahead_prompt(snapshot, [*turns, blank], models), models)
@@ -142,10 +147,10 @@ class ReadAhead(Watch):
             self._read("typed", read_ahead_prompt(snapshot, [*turns, typed], models), models)
 
     def _read(
-        self, part: str, prompt: Prompt | None, models: Models, unless_same: Prompt | None = None
+        self, part: str, prompt: Prompt, models: Models, unless_same: Prompt | None = None
     ) -> None:
-        goal = (models, unless_same or prompt)
-        if prompt is None or self._done.get(part) == goal:
+        goal = (models.writer, unless_same or prompt)
+        if self._done.get(part) == goal:
             return
         if not models.writer.read_ahead(prompt, self, keep=part != "typed"):
             raise Cancelled

@@ -1,21 +1,22 @@
 """A tool call, as two jobs: one proposes it, and one runs it once the writer has approved."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from app.context.snapshot import Turn
 from app.core import limits
-from app.core.errors import Conflict, ToolError
-from app.core.words import JobState, Move, ProposalKind, ProposalState
+from app.core.errors import Conflict, Invalid, ToolError
+from app.core.words import JobState, Move, ProposalKind, ProposalState, Request
 from app.engine.abilities import Models
 from app.exchange.naming import file_name
-from app.jobs import proposing, records, snapshots
+from app.jobs import records
 from app.jobs.run import Finish, Run
-from app.moves import calling
 from app.moves.changes import ToolCall
-from app.moves.propose.routing import NotUnderstood
+from app.moves.propose import tool as tool_request
 from app.moves.results import Suggestion
-from app.proposals import calls, queue
+from app.proposals import calls
 from app.stance.card import Card
-from app.store import cards, sessions
+from app.store import cards
 from app.store.database import Db, find, get
 from app.store.tables import Job, Project, Proposal, Session
 from app.tools import running, search, shelf
@@ -27,56 +28,40 @@ def start(db: Db, session: Session, name: str, text: str) -> Job:
     """Ask for one tool outright, as its button does. `text` is for its fields."""
     title = shelf.usable(db, name).title
     text = limits.checked(text, "A request", limits.NOTE, may_be_empty=True).strip()
-    request = {"text": f"{title}: {text}" if text else title, "want": None, "tool": name}
+    request = {"text": f"{title}: {text}" if text else title, "want": Request.TOOL, "tool": name}
     return records.enqueue(db, Move.PROPOSE, session.project_id, session.id, **request)
 
 
-def asked_for(db: Db, text: str) -> calling.Asked | None:
+def asked_for(db: Db, text: str) -> tool_request.Asked | None:
     """Web search is known by name even where it is not set up, so that mentat can say so."""
     signatures = [one.tool.signature for one in shelf.every(db)]
-    return calling.named(text, [*signatures, search.SIGNATURE])
+    return tool_request.named(text, [*signatures, search.SIGNATURE])
 
 
-def propose_task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
-    """A request that names a tool is for it. Only one that nothing understands is guessed at."""
-    request = run.job.request
-    if request["want"] is not None:
-        return proposing.propose_task(run, models)
+def is_asked_for(toolbox: Toolbox, text: str, run: Run) -> bool:
+    """Whether the text has a phrase that a tool declares."""
     toolbox.read()
-    text = request["text"]
+    with run.store.read() as db:
+        return asked_for(db, text) is not None
+
+
+def suggested(text: str, turns: Sequence[Turn], run: Run, models: Models) -> list[Suggestion]:
+    """The call is for the button's tool, or the one that the request names, or the model's pick."""
     with run.store.read() as db:
         usable = [one.tool.signature for one in shelf.every(db) if one.slot.on]
-        if name := request.get("tool"):
+        asked = asked_for(db, text)
+        if name := run.job.request.get("tool"):
             signature = shelf.usable(db, name).signature
-            asked: calling.Asked | None = calling.Asked(
-                signature, text, text.removeprefix(signature.title)
-            )
-        else:
-            asked = asked_for(db, text)
-    if asked is None:
-        try:
-            return proposing.propose_task(run, models)
-        except NotUnderstood:
-            if (asked := calling.guessed(text, usable, models, run)) is None:
-                raise
-    return _proposed(asked, run, models)
-
-
-def _proposed(asked: calling.Asked, run: Run, models: Models) -> Finish:
+            asked = tool_request.Asked(signature, text, text.removeprefix(signature.title))
+    if (asked := asked or tool_request.guessed(text, usable, models, run)) is None:
+        raise Invalid("No tool that is turned on does that. Tools are set up under Tools.")
     with run.store.read() as db:
         tool = shelf.usable(db, asked.signature.name)
         project = get(db, Project, run.job.project_id or "")
         voice = Card.parse(cards.of(db, project).text)
-        turns = snapshots.turns(sessions.turns(db, run.job.subject_id or ""))
-    filled = calling.fill(asked, turns, voice, models, run)
+    filled = tool_request.fill(asked, turns, voice, models, run)
     call = calls.planned(tool, filled.values, file_name(project.title))
-    suggestion = Suggestion(ProposalKind.TOOL, call.summary, filled.evidence, change=call)
-
-    def finish(db: Db) -> dict[str, Any]:
-        made = queue.submit(db, suggestion, run.job, seen={}, session_id=run.job.subject_id)
-        return {"proposals": [made.model_dump(mode="json")]}
-
-    return finish
+    return [Suggestion(ProposalKind.TOOL, call.summary, filled.evidence, change=call)]
 
 
 def run_task(toolbox: Toolbox, run: Run) -> Finish:

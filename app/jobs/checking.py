@@ -6,14 +6,14 @@ from typing import Any
 from app.context.snapshot import Entry
 from app.core.text import digest
 from app.core.watch import Share, Watch
-from app.core.words import Move
+from app.core.words import Move, ProseKind
 from app.engine.abilities import Models
 from app.jobs import records, snapshots
 from app.jobs.run import Finish, Run
-from app.moves.check import check, describe
+from app.moves.check import Chapter, check, describe
 from app.moves.results import Finding
 from app.store.database import Db, find
-from app.store.outline import Node
+from app.store.outline import Node, Outline
 from app.store.reports import Ledger, Standing
 from app.store.tables import Job, Prose, Report
 
@@ -36,27 +36,29 @@ def task(run: Run, models: Models) -> Finish:
     done, total = 0, sum(node.own_words for node in ledger.scenes)
     for node in ledger.scenes:
         intents = [snapshots.entry(intent) for intent in ledger.in_force(node)]
-        _check_scene(run, node.id, intents, models, Share(run, done, node.own_words, total))
+        share = Share(run, done, node.own_words, total)
+        _check_scene(run, node, ledger.outline, intents, models, share)
         done += node.own_words
         run.progress(done, total)
     return lambda db: _result(Ledger(db, project_id, prose_id)) | {"method": describe(models)}
 
 
 def _check_scene(
-    run: Run, prose_id: str, intents: list[Entry], models: Models, watch: Watch
+    run: Run, node: Node, outline: Outline, intents: list[Entry], models: Models, watch: Watch
 ) -> None:
     """The report is stored as incomplete first, so that a check cut short never looks clear."""
     with run.saving() as db:
-        text = find(db, Prose, prose_id).text
+        text = find(db, Prose, node.id).text
+        chapter = _chapter(db, node, outline)
         report = Report(
-            prose_id=prose_id,
+            prose_id=node.id,
             job_id=run.job.id,
             digest=digest(text),
             intents={intent.id: intent.text for intent in intents},
             method=describe(models),
         )
         db.merge(report)
-    for outcome in check(text, intents, models, watch) if intents else ():
+    for outcome in check(text, intents, models, watch, chapter=chapter) if intents else ():
         if isinstance(outcome, Finding):
             report.findings = [*report.findings, asdict(outcome)]
         else:
@@ -66,6 +68,14 @@ def _check_scene(
     report.complete = True
     with run.saving() as db:
         db.merge(report)
+
+
+def _chapter(db: Db, node: Node, outline: Outline) -> Chapter:
+    holder = outline[node.parent_id] if node.parent_id else node
+    whole = outline.under((holder if holder.kind is ProseKind.CHAPTER else node).id)
+    texts = [find(db, Prose, one.id).text for one in whole]
+    at = whole.index(node)
+    return Chapter(texts[:at], texts[at + 1 :])
 
 
 def _result(ledger: Ledger) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from app.exchange.uploads import Uploads
 from app.jobs import (
     calling,
     checking,
+    distilling,
     examining,
     importing,
     interrogating,
@@ -69,9 +70,9 @@ def _lanes(rack: Rack, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
         return task
 
     talking = {
-        Move.INTERROGATE.value: on_models(interrogating.task),
-        Move.DISTILL.value: on_models(proposing.distill_task),
-        Move.PROPOSE.value: on_models(partial(calling.propose_task, toolbox)),
+        Move.INTERROGATE.value: on_models(partial(interrogating.task, toolbox)),
+        Move.DISTILL.value: on_models(distilling.task),
+        Move.PROPOSE.value: on_models(partial(proposing.task, toolbox)),
     }
     reading: dict[str, Task] = {
         Move.CHECK.value: on_models(checking.task),

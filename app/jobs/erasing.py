@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from app.core.errors import Conflict, Invalid, MentatError, ModelError, StoreError
 from app.core.words import JobState
-from app.engine.judge.memory import Memory
+from app.engine.memory import Memory
 from app.exchange.uploads import Uploads
 from app.jobs import importing, records
 from app.jobs.ahead import ReadAhead

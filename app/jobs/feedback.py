@@ -4,8 +4,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState, Role
-from app.moves.amend import Conclusion, Feedback, Lesson, Said, lessons
 from app.moves.changes import Amendment
+from app.moves.propose.amendment import Conclusion, Feedback, Lesson, Said, lessons
 from app.proposals import queue
 from app.proposals.payloads import change_of
 from app.store import cards

@@ -1,39 +1,68 @@
-"""Interrogate, as a job."""
+"""The writer's turn, as a job: a reply to it or, if it is a request, a proposal."""
 
 from dataclasses import replace
 from typing import Any
 
 from app.core.english import FUNCTION_WORDS
-from app.core.words import Move
+from app.core.watch import Silent
+from app.core.words import Move, Request, Stance
 from app.engine.abilities import Models
-from app.jobs import records, snapshots
+from app.jobs import calling, proposing, records, snapshots
 from app.jobs.run import Finish, Run
 from app.jobs.witness import Witness
-from app.moves.interrogate import interrogate
+from app.moves.interrogate import Expects, interrogate, understand
+from app.moves.results import Reply
 from app.store import readings, search, sessions, sights
 from app.store.database import Db, find
 from app.store.tables import Job, Note, Session, Turn
+from app.tools.toolbox import Toolbox
 
 _MOST_RECALLED = 40
+_PROPOSED = "Here is a proposal, which waits for your decision."
+_NOTHING_TO_PROPOSE = "There is nothing new to propose for that."
 
 
-def start(db: Db, session: Session, text: str) -> Job:
-    """Store the writer's turn, and queue the reply to it."""
+def start(db: Db, session: Session, text: str, *, as_an_idea: bool = False) -> Job:
+    """Store the writer's turn, and queue the reply to it. An idea is not read as a request."""
     turn = sessions.say(db, session, text)
-    return records.enqueue(db, Move.INTERROGATE, session.project_id, session.id, turn_id=turn.id)
+    request = {"turn_id": turn.id, "as_an_idea": as_an_idea}
+    return records.enqueue(db, Move.INTERROGATE, session.project_id, session.id, **request)
 
 
 def harden(db: Db, note: Note) -> Session:
     """Open the note's session, and question the note unless that has been done as it stands."""
     session = sessions.start_hardening(db, note)
     if all(turn.text != note.text for turn in sessions.turns(db, session.id)):
-        start(db, session, note.text)
+        start(db, session, note.text, as_an_idea=True)
     return session
 
 
-def task(run: Run, models: Models) -> Finish:
+def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
     with run.store.read() as db:
         asked = find(db, Turn, run.job.request["turn_id"])
+        earlier = [
+            job for job in records.about(db, asked.session_id) if job.created < run.job.created
+        ]
+    if run.job.request.get("as_an_idea"):
+        return _reply(asked, Expects.QUESTION, run, models)
+    raised = any((job.result or {}).get("conflicts") for job in earlier[-1:])
+    meant = understand(asked.text, models, Silent(run), after_a_conflict=raised)
+    if isinstance(meant, Expects):
+        return _reply(asked, meant, run, models)
+    want = Request.TOOL if calling.is_asked_for(toolbox, asked.text, run) else meant
+    submit = proposing.carry_out(want, asked.text, asked.position - 1, run, models)
+
+    def finish(db: Db) -> dict[str, Any]:
+        made = submit(db)
+        text = _PROPOSED if made["proposals"] else _NOTHING_TO_PROPOSE
+        sessions.reply(db, asked, text).stance = Stance.PROPOSED
+        return _result(Reply(text, Stance.PROPOSED)) | made
+
+    return finish
+
+
+def _reply(asked: Turn, expects: Expects, run: Run, models: Models) -> Finish:
+    with run.store.read() as db:
         session = find(db, Session, asked.session_id)
         so_far = [one for one in sessions.turns(db, session.id) if one.position <= asked.position]
         note = snapshots.entry(find(db, Note, session.note_id)) if session.note_id else None
@@ -47,7 +76,7 @@ def task(run: Run, models: Models) -> Finish:
         with run.saving() as db:
             sessions.reply(db, asked, run.release(db, piece))
 
-    reply = interrogate(snapshot, turns, witness.models, run, say, note=note)
+    reply = interrogate(snapshot, turns, witness.models, run, say, expects=expects, note=note)
     sight = witness.sight(run.job.id)
 
     def finish(db: Db) -> dict[str, Any]:
@@ -55,14 +84,20 @@ def task(run: Run, models: Models) -> Finish:
         sights.keep(db, sight, witness.calls)
         if snapshot.read is None:
             readings.mark_read(db, session.project_id, taken.clock)
-        return {
-            "text": reply.text,
-            "stance": reply.stance,
-            "way_out": reply.way_out,
-            "wants_draft": reply.wants_draft,
-            "left_out": [entry.id for entry in reply.left_out],
-            "turns_left_out": reply.turns_left_out,
-            "rejections": reply.rejections,
-        }
+        return _result(reply)
 
     return finish
+
+
+def _result(reply: Reply) -> dict[str, Any]:
+    return {
+        "text": reply.text,
+        "stance": reply.stance,
+        "proposals": [],
+        "conflicts": [{"id": intent.id, "text": intent.text} for intent in reply.conflicts],
+        "way_out": reply.way_out,
+        "wants_draft": reply.wants_draft,
+        "left_out": [entry.id for entry in reply.left_out],
+        "turns_left_out": reply.turns_left_out,
+        "rejections": reply.rejections,
+    }

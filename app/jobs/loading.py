@@ -1,15 +1,17 @@
 """From a choice of model to models that can run every move."""
 
+import logging
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from app import exam
+from app.core.errors import ModelError
 from app.core.files import replacing
 from app.core.paths import private_folder
 from app.core.text import digest
@@ -17,20 +19,17 @@ from app.core.watch import Watch
 from app.engine import catalogue
 from app.engine.abilities import Judge, Models, Writer
 from app.engine.choice import Choice
-from app.engine.judge import EntailmentJudge, LanguageJudge
+from app.engine.judge import EntailmentJudge
 from app.engine.library import Library
 from app.engine.local import LocalWriter
+from app.engine.memory import Memory
 from app.engine.remote import RemoteWriter
+from app.exam import Report
 
 JudgeChoice: TypeAlias = Literal["auto", "model", "entailment"]
 Announce: TypeAlias = Callable[[str], None]
 
-
-class Marks(BaseModel):
-    """What is known of one model's abilities on this machine."""
-
-    judges: bool
-    report: exam.Report | None = None
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ class Loaded:
     choice: Choice
     models: Models
     device: str
-    report: exam.Report | None = None
+    report: Report | None = None
+    """What the exam has found of this model, if it has."""
 
     @property
     def name(self) -> str:
@@ -47,6 +47,7 @@ class Loaded:
     def close(self) -> None:
         self.models.judge.close()
         self.models.writer.close()
+        self.models.opinions.close()
 
 
 @dataclass(frozen=True)
@@ -63,45 +64,48 @@ class Loader:
         return self.data / "cache"
 
     def fetch(self, choice: Choice, watch: Watch, announce: Announce) -> None:
-        offer = catalogue.OFFERS.get(choice.value)
-        for part in offer.parts if offer else ():
-            self.library.fetch(part, watch, announce)
+        if offer := catalogue.OFFERS.get(choice.value):
+            self.library.fetch(offer.model, watch, announce)
+        self.library.fetch(catalogue.ENTAILMENT, watch, announce)
+        self.library.fetch(catalogue.NEARNESS, watch, announce)
+        try:
+            self.library.fetch(catalogue.MULTILINGUAL, watch, announce)
+        except ModelError as error:
+            log.warning("Only English can be judged. %s", error)
 
     def load(self, choice: Choice, watch: Watch, announce: Announce) -> Loaded:
         announce(f"Loading {choice.title}")
         with ExitStack() as unless_loaded:
             writer, device = self._writer(choice)
             unless_loaded.callback(writer.close)
-            marks = self._marks(choice, writer, watch, announce)
-            judges = marks.judges if self.judge == "auto" else self.judge == "model"
-            judge = (
-                LanguageJudge(writer, self._cache("verdicts"))
-                if judges
-                else self.entailment_judge(self._cache("verdicts"), watch, announce)
-            )
+            judge = self.entailment_judge(watch)
             unless_loaded.pop_all()
-        # Thresholds found for one judge mean nothing to the other.
-        report = marks.report
-        calibration = report.calibration if report and judges == marks.judges else {}
-        models = Models(writer, judge, composes=not choice.is_starter, calibration=calibration)
-        return Loaded(choice, models, device, report)
+        models = Models(writer, judge, opinions=Memory(self._cache("verdicts")))
+        return self.examined(Loaded(choice, models, device), self._report(choice, writer))
 
-    def entailment_judge(self, cache: Path | None, watch: Watch, announce: Announce) -> Judge:
-        parts = (catalogue.ENTAILMENT, catalogue.NEARNESS)
-        for part in parts:
-            self.library.fetch(part, watch, announce)
-        entailment, nearness = map(self.library.path, parts)
+    def examined(self, loaded: Loaded, report: Report | None) -> Loaded:
+        """With as much trust in its model as the report give, unless the writer has ruled on it."""
+        trust = report.trust if report else {}
+        if self.judge != "auto":
+            trust = trust | exam.overruled(for_the_model=self.judge == "model")
+        return replace(loaded, models=replace(loaded.models, trust=trust), report=report)
+
+    def calibrate(self, models: Models, watch: Watch) -> Report:
+        return self.remember(models.writer, exam.calibrate(models, watch))
+
+    def remember(self, writer: Writer, report: Report) -> Report:
+        with replacing(self._report_path(writer)) as scratch:
+            scratch.write_text(report.model_dump_json(), encoding="utf-8")
+        return report
+
+    def entailment_judge(self, watch: Watch) -> Judge:
+        english, nearness, multilingual = map(self.library.path, catalogue.JUDGE)
+        abroad = multilingual if multilingual.is_dir() else None
         with ExitStack() as unless_awake:
-            judge = unless_awake.enter_context(
-                closing(EntailmentJudge(entailment, nearness, cache))
-            )
-            judge.wake(watch)
+            judge = EntailmentJudge(english, nearness, abroad, self._cache("verdicts"))
+            unless_awake.enter_context(closing(judge)).wake(watch)
             unless_awake.pop_all()
         return judge
-
-    def remember(self, writer: Writer, marks: Marks) -> None:
-        with replacing(self._marks_path(writer)) as scratch:
-            scratch.write_text(marks.model_dump_json(), encoding="utf-8")
 
     def _cache(self, name: str) -> Path | None:
         return private_folder(self.cache / name) if self.caches else None
@@ -116,16 +120,16 @@ class Loader:
         writer = LocalWriter(path, self._cache("prompts"), self.window)
         return writer, f"this machine's {writer.device}"
 
-    def _marks(self, choice: Choice, writer: Writer, watch: Watch, announce: Announce) -> Marks:
+    def _report(self, choice: Choice, writer: Writer) -> Report | None:
+        """Report that were earned on other prompts or cases say nothing of these."""
         try:
-            return Marks.model_validate_json(self._marks_path(writer).read_bytes())
+            report = Report.model_validate_json(self._report_path(writer).read_bytes())
+            if report.edition == exam.edition():
+                return report
         except (FileNotFoundError, ValidationError):
-            if choice.is_starter or self.judge != "auto":
-                return Marks(judges=False)
-        announce(f"Testing whether {choice.title} can judge")
-        marks = Marks(judges=exam.can_judge(LanguageJudge(writer, None), watch))
-        self.remember(writer, marks)
-        return marks
+            pass
+        shipped = exam.starters_report()
+        return shipped if choice.is_starter or writer.key == shipped.weights else None
 
-    def _marks_path(self, writer: Writer) -> Path:
+    def _report_path(self, writer: Writer) -> Path:
         return private_folder(self.data / "exams") / f"{digest(writer.key)[:16]}.json"

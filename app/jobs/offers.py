@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from app.core.signature import Signature
 from app.core.words import Role, Stance
 from app.jobs import calling
-from app.moves.interrogate import asks
 from app.store.database import Db
 from app.store.tables import Turn
 from app.tools import shelf
@@ -27,11 +26,8 @@ def offers(db: Db, last: Sequence[Turn]) -> Offers:
     tools = [one.tool.signature for one in shelf.every(db) if one.slot.on]
     said = last[0].text if last and last[0].role is Role.WRITER else ""
     asked = calling.asked_for(db, said)
-    is_searchable = (
-        any(tool.name == shelf.SEARCH for tool in tools)
-        and any(turn.stance is Stance.ANSWER for turn in last)
-        and asks.read(said) is asks.Ask.QUESTION
-        and not asks.RECALLING.search(said)
-    )
-    named = asked.signature if asked else None
-    return Offers(tools, named, asks.direct_question(said) if is_searchable else "")
+    was_answered = any(turn.stance is Stance.ANSWER for turn in last)
+    is_searchable = was_answered and any(tool.name == shelf.SEARCH for tool in tools)
+    was_questioned = any(turn.stance in (Stance.QUESTION, Stance.ANSWER) for turn in last)
+    named = asked.signature if asked and was_questioned else None
+    return Offers(tools, named, said if is_searchable else "")

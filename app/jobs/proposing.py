@@ -1,141 +1,152 @@
-"""Distill and propose, as jobs: both end in proposals."""
+"""Propose, as a job: what a request asks for, and the proposals that come of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from dataclasses import replace
+from typing import Any
 
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.snapshot import Entry, Snapshot
 from app.core import limits
 from app.core.errors import Invalid
 from app.core.watch import Silent
-from app.core.words import Move, ProposalKind
+from app.core.words import Move, ProposalKind, Request
 from app.engine.abilities import Models
-from app.jobs import records, reshaping, snapshots
+from app.jobs import calling, records, reshaping, snapshots
 from app.jobs.run import Finish, Run
 from app.moves import propose
-from app.moves.amend import heed
 from app.moves.changes import NewOutline
 from app.moves.conflict import conflicts
-from app.moves.distill import distill
-from app.moves.reshaping import Asked, Reshaping, asked
 from app.moves.results import Suggestion
 from app.proposals import queue
 from app.store import projects, sessions
 from app.store.database import Db, find, get
-from app.store.tables import Job, Note, Session
+from app.store.tables import Job, Note, Session, Turn
+from app.tools.toolbox import Toolbox
 
-Want: TypeAlias = Literal["crystallize", "spar"]
-"""What a button asks for outright, where a typed request has first to be understood."""
+_NOT_UNDERSTOOD = (
+    "I can make an idea an intent, replace an intent, keep a question open, file or merge notes, "
+    "change the outline, write a sparring draft or use a tool. Ask for one of those."
+)
 
 
-def start_distill(db: Db, session: Session) -> Job:
-    return records.enqueue(db, Move.DISTILL, session.project_id, session.id)
-
-
-def start(db: Db, session: Session, text: str, want: Want | None = None) -> Job:
-    limits.checked(text, "A request", limits.NOTE, may_be_empty=want == "crystallize")
+def start(db: Db, session: Session, text: str, want: Request | None = None) -> Job:
+    """A button says what it `want`s, where a typed request has first to be understood."""
+    limits.checked(text, "A request", limits.NOTE, may_be_empty=want is Request.CRYSTALLIZE)
     return records.enqueue(db, Move.PROPOSE, session.project_id, session.id, text=text, want=want)
+
+
+def start_resolving(db: Db, turn: Turn, intent_id: str, *, keep_both: bool) -> Job:
+    """For the idea in `turn`, which goes against an intent."""
+    session = sessions.usable(db, turn.session_id)
+    want = Request.KEEP_BOTH if keep_both else Request.REPLACE
+    request = {"text": "", "want": want, "until": turn.position, "intent_id": intent_id}
+    return records.enqueue(db, Move.PROPOSE, session.project_id, session.id, **request)
 
 
 def start_filing(db: Db, note: Note) -> Job:
     if not projects.every(db):
         raise Invalid("There is no project to file it into yet. Start one first.")
-    return records.enqueue(db, Move.PROPOSE, None, note.id, want="file")
+    return records.enqueue(db, Move.PROPOSE, None, note.id, want=Request.FILE)
 
 
-@dataclass(frozen=True)
-class _Setting:
-    """All that a job reads, from one moment."""
+def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
+    request = run.job.request
+    text = request.get("text", "")
+    names_a_tool = calling.is_asked_for(toolbox, text, run)
+    if request["want"]:
+        want = Request(request["want"])
+    elif names_a_tool:
+        want = Request.TOOL
+    elif (understood := propose.requested(text, models, Silent(run))) is None:
+        raise Invalid(_NOT_UNDERSTOOD)
+    elif (want := understood) is Request.SPAR and not propose.names_a_sparring_draft(text):
+        raise Invalid("mentat writes prose only when asked for “a sparring draft”, by that name.")
+    return carry_out(want, text, request.get("until"), run, models)
 
-    turns: Sequence[Turn]
-    note: Entry | None
-    projects: Mapping[str, Snapshot]
-    seen: Mapping[str, int]
 
-
-def _read(run: Run, *, every_project: bool) -> _Setting:
-    subject_id = run.job.subject_id or ""
+def carry_out(want: Request, text: str, until: int | None, run: Run, models: Models) -> Finish:
+    """`until` is the position of the session's last turn that the request refers to."""
     with run.store.read() as db:
-        session = db.get(Session, subject_id)
-        if session is None:
-            note: Note | None = get(db, Note, subject_id)
-        else:
-            note = find(db, Note, session.note_id) if session.note_id else None
-        taken = {
-            project.id: snapshots.take(db, project.id)
-            for project in projects.every(db)
-            if every_project or project.id == run.job.project_id
-        }
-        seen = {key: number for one in taken.values() for key, number in one.seen.items()}
-        return _Setting(
-            turns=snapshots.turns(sessions.turns(db, subject_id)),
-            note=snapshots.entry(note) if note else None,
-            projects={project_id: one.snapshot for project_id, one in taken.items()},
-            seen=seen | ({note.id: note.revision} if note else {}),
-        )
-
-
-def distill_task(run: Run, models: Models) -> Finish:
-    setting = _read(run, every_project=False)
-    snapshot = setting.projects[run.job.project_id or ""]
-    conclusions = heed(distill(snapshot, setting.turns, models, run), snapshot)
-    return _weighed(conclusions, setting, run, models)
-
-
-def propose_task(run: Run, models: Models) -> Finish:
-    want, text = run.job.request["want"], run.job.request.get("text", "")
-    if wanted := _reshaping(want, text, run, models):
-        made = reshaping.reshape(wanted, run, models)
-        return _submit([(one, _superseded(one)) for one in made.suggestions], made.seen, run)
-    setting = _read(run, every_project=want is None)
-    note, turns = setting.note, setting.turns
-    if want == "file" and note:
+        stored = sessions.turns(db, run.job.subject_id or "")
+        turns = snapshots.turns([one for one in stored if until is None or one.position <= until])
+        record = _note(db, run.job)
+    if want is Request.TOOL:
+        return submit(calling.suggested(text, turns, run, models), {}, run)
+    note = snapshots.entry(record) if record else None
+    talk = propose.Talk(text, turns, note)
+    if want in reshaping.REQUESTS:
+        made = reshaping.reshape(want, talk, run, models)
+        return submit(made.suggestions, made.seen, run)
+    seen = {record.id: record.revision} if record else {}
+    if want is Request.FILE:
+        if note is None:
+            raise Invalid("There is no note here to file. Open it in the inbox, and ask there.")
         with run.store.read() as db:
             homes = snapshots.homes(db)
-        return _weighed(propose.file_note(note, homes, models, run), setting, run, models)
-    snapshot = setting.projects[run.job.project_id or ""]
-    if want == "crystallize":
-        suggestions = propose.crystallize(note, snapshot, turns, models, run)
-    elif want == "spar":
-        suggestions = propose.spar(text, snapshot, turns, models, run, run.say)
-    else:
-        suggestions = propose.propose(
-            text, snapshot, turns, setting.projects, models, run, run.say, note=note
-        )
-    return _weighed(suggestions, setting, run, models)
+        return submit(propose.file_note(note, homes, models, run, request=text), seen, run)
+    with run.store.read() as db:
+        taken = snapshots.take(db, run.job.project_id or "")
+        raised = _raised(db, run.job, taken.snapshot)
+    snapshot = taken.snapshot
+    match want:
+        case Request.SPAR:
+            suggestions = propose.spar(text, snapshot, turns, models, run, run.say)
+        case Request.REPLACE:
+            suggestions = propose.replace_intent(talk, raised, snapshot, models, run)
+        case Request.KEEP_BOTH:
+            suggestions = propose.keep_both(talk, snapshot, models, run)
+            snapshot = replace(snapshot, entries=tuple(e for e in snapshot.entries if e != raised))
+        case Request.KEEP_OPEN:
+            suggestions = propose.keep_open(talk, snapshot, models, run)
+        case _:
+            suggestions = propose.crystallize(talk, snapshot, models, run)
+    return submit(suggestions, seen | taken.seen, run, rivals(suggestions, snapshot, run, models))
 
 
-def _reshaping(want: str | None, text: str, run: Run, models: Models) -> Asked | None:
-    if want is None:
-        return asked(text, models, Silent(run))
-    return Asked(Reshaping(want)) if want in tuple(Reshaping) else None
+def _note(db: Db, job: Job) -> Note | None:
+    """The note that the job is about, or that its session is hardening."""
+    if session := db.get(Session, job.subject_id):
+        return find(db, Note, session.note_id) if session.note_id else None
+    return get(db, Note, job.subject_id or "") if job.request.get("want") == Request.FILE else None
 
 
-def _superseded(suggestion: Suggestion) -> Sequence[str]:
-    return suggestion.change.supersedes if isinstance(suggestion.change, NewOutline) else ()
+def _raised(db: Db, job: Job, snapshot: Snapshot) -> Entry | None:
+    """The intent that the button was for, or else the one that the session last brought up."""
+    replies = reversed(records.about(db, job.subject_id or ""))
+    shown = (one["id"] for reply in replies for one in (reply.result or {}).get("conflicts", ()))
+    wanted = job.request.get("intent_id") or next(shown, None)
+    return next((intent for intent in snapshot.intents if intent.id == wanted), None)
 
 
-def _weighed(suggestions: list[Suggestion], setting: _Setting, run: Run, models: Models) -> Finish:
-    """Submit each with the intents that it conflicts with."""
+def rivals(
+    suggestions: Sequence[Suggestion], snapshot: Snapshot, run: Run, models: Models
+) -> list[list[str]]:
+    """For each suggestion, the intents that it conflicts with."""
+    return [
+        [intent.id for intent in conflicts(one.text, snapshot.intents, models, Silent(run))]
+        if one.kind in (ProposalKind.INTENT, ProposalKind.DECISION)
+        else []
+        for one in suggestions
+    ]
 
-    def rivals(suggestion: Suggestion) -> list[str]:
-        if suggestion.kind not in (ProposalKind.INTENT, ProposalKind.DECISION):
-            return []
-        intents = setting.projects[run.job.project_id or ""].intents
-        return [intent.id for intent in conflicts(suggestion.text, intents, models, Silent(run))]
 
-    return _submit([(one, rivals(one)) for one in suggestions], setting.seen, run)
-
-
-def _submit(
-    weighed: Sequence[tuple[Suggestion, Sequence[str]]], seen: Mapping[str, int], run: Run
+def submit(
+    suggestions: Sequence[Suggestion],
+    seen: Mapping[str, int],
+    run: Run,
+    against: Sequence[Sequence[str]] | None = None,
 ) -> Finish:
     def finish(db: Db) -> dict[str, Any]:
         session_id = run.job.subject_id if db.get(Session, run.job.subject_id) else None
         made = [
             queue.submit(db, one, run.job, seen=seen, session_id=session_id, conflicts=found)
-            for one, found in weighed
+            for one, found in zip(
+                suggestions, against or map(_superseded, suggestions), strict=True
+            )
         ]
         return queue.as_result(made)
 
     return finish
+
+
+def _superseded(suggestion: Suggestion) -> Sequence[str]:
+    return suggestion.change.supersedes if isinstance(suggestion.change, NewOutline) else ()

@@ -13,6 +13,7 @@ from app.core.watch import Watch
 from app.engine import catalogue
 from app.engine.choice import Choice, understand
 from app.engine.download import Refused
+from app.exam import Report
 from app.jobs.loading import Loaded, Loader
 from app.jobs.pulse import Pulse
 
@@ -99,10 +100,16 @@ class Rack:
             self._update(step=f"Getting {choice.title} ready", fraction=None, trouble=None)
             switch.thread.start()
 
-    def reload(self) -> None:
-        """Load the same model again, as when its exam has changed what it may do."""
-        if loaded := self.status.loaded:
-            self.choose(loaded.choice, self.status.reason, keep=False)
+    def calibrate(self, loaded: Loaded, watch: Watch) -> None:
+        """Find how far to believe a model that is new here. Cut short, it resumes next time."""
+        if loaded.report is None:
+            self.adopt(loaded, self.loader.calibrate(loaded.models, watch))
+
+    def adopt(self, loaded: Loaded, report: Report) -> None:
+        """Use what the exam found, if that model is still the one answering."""
+        with self._changed:
+            if (now := self.status.loaded) and now.models.writer is loaded.models.writer:
+                self._update(loaded=self.loader.examined(now, report))
 
     def stop_changing(self) -> None:
         with self._changed:
@@ -184,7 +191,7 @@ class Rack:
             # A refusal will not change by tomorrow; a broken connection may.
             keep = keep and isinstance(error, Refused)
             starter = self.understand(catalogue.STARTER)
-            self._bring_in(switch, starter, f"{error} The starter set stands in.", keep)
+            self._bring_in(switch, starter, f"{error} The starter model stands in.", keep)
             return
         switch.poll()
         before = self.status

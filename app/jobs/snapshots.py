@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from app.context.snapshot import Entry, Heading, Snapshot, Turn
 from app.core.text import excerpt
 from app.core.words import EntryKind, Role
-from app.moves import recap
+from app.moves.distill import recap
 from app.proposals import clippings, queue
 from app.speech.names import names_in
 from app.stance.card import Card

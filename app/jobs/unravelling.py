@@ -7,7 +7,7 @@ from app.core.spoken import written
 from app.engine.abilities import Models
 from app.jobs import records, snapshots
 from app.jobs.run import Finish, Run
-from app.moves.unravel import unravel
+from app.moves.propose.dictation import unravel
 from app.proposals import queue
 from app.stance.card import Card
 from app.store import cards, dictations

@@ -1,70 +1,95 @@
-"""Which notes and intents a new statement contradicts."""
+"""Which intents and notes a new statement goes against."""
 
 import heapq
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 
 from app.context.snapshot import Entry
-from app.core.english import keywords
-from app.core.text import count_words, sentences
+from app.core.text import count_words, excerpt, sentences
 from app.core.watch import Silent, Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Judge, Models
-from app.moves.check.claims import claim
-from app.moves.check.odds import in_one_batch, odds_against, odds_for
+from app.moves.asking import Ask
+from app.moves.judgement import Judgement
+from app.moves.odds import odds_against
 
-_MOST_WEIGHED = 8
-_NEAR = 0.25
-_NEAR_WITH_A_WORD = 0.15
-_SAME_SUBJECT = 0.35
+CONFLICT = Judgement(Ask("moves", "conflict"), ("breaks", "fits", "unrelated"))
+
+_NOTES_WEIGHED = 4
+_NEAR_ENOUGH_FOR_A_NOTE = 0.4
+_MOST_ASKED = 4
+"""So many of the worst suspects are put to a model that does not lead."""
 _WHOLE_UP_TO = 40
-"""Words. A longer text is about several things, and is weighed a sentence at a time."""
+"""Words. A longer text is about several things, and is weighed by its nearest sentence."""
+_MOST_PIECES = 200
+_MOST_CHARACTERS = 600
+
+
+@dataclass(frozen=True)
+class _Pair:
+    entry: Entry
+    idea: str
+    rule: str
+    nearness: float
 
 
 def conflicts(
     statement: str, entries: Sequence[Entry], models: Models, watch: Watch
 ) -> list[Entry]:
-    """The entries that cannot stand beside `statement`, strongest first."""
-    if not entries:
-        return []
+    """The entries that cannot stand beside `statement`: intents first, and the strongest first.
+
+    Every intent is weighed, since a clash needs no word in common. Of notes, the nearest are.
+    """
+    pairs = _pairs(statement, entries, models.judge, Silent(watch))
+    notes = (one for one in pairs if one.entry.kind is not EntryKind.INTENT)
+    near = (one for one in notes if one.nearness >= _NEAR_ENOUGH_FOR_A_NOTE)
+    weighed = [one for one in pairs if one.entry.kind is EntryKind.INTENT]
+    weighed += heapq.nlargest(_NOTES_WEIGHED, near, key=lambda one: one.nearness)
+    suspects = sorted(
+        zip(_suspicions(weighed, models.judge, watch), weighed, strict=True),
+        key=lambda each: -each[0],
+    )
+    found = [
+        pair.entry
+        for suspicion, pair in suspects[: None if CONFLICT.trust(models).leads else _MOST_ASKED]
+        if CONFLICT.odds(suspicion, models, watch, idea=pair.idea, rule=pair.rule) > 0
+    ]
+    return sorted(found, key=lambda entry: entry.kind is not EntryKind.INTENT)
+
+
+def suspicion(idea: str, rule: str, judge: Judge, watch: Watch) -> float:
+    """The judge's log-odds that an idea breaks a rule."""
+    pairs = _pairs(idea, [Entry("", EntryKind.INTENT, rule)], judge, watch)
+    return _suspicions(pairs, judge, watch)[0]
+
+
+def _pairs(statement: str, entries: Sequence[Entry], judge: Judge, watch: Watch) -> list[_Pair]:
+    """For each entry, its piece and the statement's that are nearest to each other."""
     ours = _pieces(statement)
     theirs = [
         (piece, entry)
         for entry in entries
         if entry.kind is not EntryKind.QUESTION
         for piece in _pieces(entry.text)
-        if not piece.endswith("?") and piece not in ours
+        if piece not in ours
     ]
-    rows = models.judge.nearness(ours, [piece for piece, _ in theirs], Silent(watch))
-    near = (
-        (nearness, own, piece, entry)
-        for own, row in zip(ours, rows, strict=True)
-        for nearness, (piece, entry) in zip(row, theirs, strict=True)
-        if nearness >= _NEAR or (nearness >= _NEAR_WITH_A_WORD and keywords(own) & keywords(piece))
-    )
-    nearest = heapq.nlargest(_MOST_WEIGHED, near, key=lambda each: each[0])
-    margins = _margins([each[:3] for each in nearest], models.judge, watch)
-    ranked = sorted(zip(margins, nearest, strict=True), key=lambda each: -each[0])
-    return [*dict.fromkeys(entry for margin, (*_, entry) in ranked if margin > 0)]
+    if not ours or not theirs:
+        return []
+    rows = judge.nearness(ours, [piece for piece, _ in theirs], watch)
+    nearest: dict[str, _Pair] = {}
+    for own, row in zip(ours, rows, strict=True):
+        for nearness, (piece, entry) in zip(row, theirs, strict=True):
+            if entry.id not in nearest or nearness > nearest[entry.id].nearness:
+                nearest[entry.id] = _Pair(entry, own, piece, nearness)
+    return list(nearest.values())
 
 
 def _pieces(text: str) -> list[str]:
     pieces = [span.text for span in sentences(text)] if count_words(text) > _WHOLE_UP_TO else [text]
-    return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+    return [excerpt(piece, _MOST_CHARACTERS) for piece in pieces[:_MOST_PIECES] if piece.strip()]
 
 
-def _margins(pairs: list[tuple[float, str, str]], judge: Judge, watch: Watch) -> list[float]:
-    """By how much, in log-odds, each near pair is surer to clash than it has to be."""
-    asked = partial(in_one_batch, judge=judge, watch=watch)
-    forward = asked(odds_against, {pair: pair[1:] for pair in pairs})
-    if judge.reads_passages:
-        return [forward[pair] - 1 for pair in pairs]
-    # An entailment model takes a change of subject for a clash, but seldom both ways round.
-    suspects = [pair for pair in pairs if forward[pair] > 0]
-    reverse = asked(odds_against, {pair: (pair[2], pair[1]) for pair in suspects})
-    both_ways = {pair: forward[pair] + reverse[pair] + 10 * pair[0] - 13.5 for pair in suspects}
-    # No fact contradicts "let's" or "should". Such a wish clashes if it states the fact's opposite.
-    wishes = [pair for pair in suspects if both_ways[pair] <= 0 and pair[0] >= _SAME_SUBJECT]
-    stated = asked(odds_for, {pair: (pair[1], claim(pair[2]).breach) for pair in wishes})
-    margins = forward | both_ways | {pair: min(forward[pair] - 1, stated[pair]) for pair in wishes}
-    return [margins[pair] for pair in pairs]
+def _suspicions(pairs: Sequence[_Pair], judge: Judge, watch: Watch) -> list[float]:
+    """An entailment model takes a change of subject for a clash, so nearness tempers it."""
+    against = odds_against([(one.idea, one.rule) for one in pairs], judge, watch)
+    return [(odds + 6 * pair.nearness - 9) / 2 for pair, odds in zip(pairs, against, strict=True)]

@@ -17,6 +17,8 @@ class Reply:
     """Time to offer: crystallize, not yet, or go on."""
     wants_draft: bool = False
     """The writer fished for prose; the page may offer to ask for a sparring draft."""
+    conflicts: tuple[Entry, ...] = ()
+    """The intents that the turn goes against."""
     left_out: tuple[Entry, ...] = ()
     turns_left_out: int = 0
     rejections: tuple[str, ...] = ()

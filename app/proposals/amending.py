@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from app.core.errors import Invalid
-from app.moves.amend import lines
 from app.moves.changes import Amendment
+from app.moves.propose.amendment import lines
 from app.proposals import reverting
 from app.proposals.payloads import change_of
 from app.stance.card import Card

@@ -6,8 +6,8 @@ from typing import TypeAlias
 from app.core.diff import Piece
 from app.core.diff import diff as word_diff
 from app.core.words import ProposalKind, ProposalState
-from app.moves.amend import lines
 from app.moves.changes import Amendment, NewOutline, Sorting, Strands
+from app.moves.propose.amendment import lines
 from app.proposals import bases, calls, renewing, review, rivals
 from app.proposals.amending import amended
 from app.proposals.kinds import is_worded, wording_of

@@ -12,14 +12,15 @@ WHISPER = Part(
             "Systran/faster-whisper-base",
             ("config.json", "tokenizer.json", "vocabulary.txt", "model.bin"),
             0.15,
+            "whisper",
         ),
         Source(
             "openai/whisper-base",
             ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors"),
             0.29,
+            "whisper",
         ),
     ),
-    converter="whisper",
     converts_to="model",
 )
 

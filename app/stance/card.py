@@ -28,7 +28,7 @@ class Angle(StrEnum):
 
 
 class Occasion(StrEnum):
-    """When a stock phrase is said."""
+    """When a stock phrase is said. Only the two verdicts have one; a stored card may name more."""
 
     QUESTION = "before a question"
     FOLLOW_UP = "after my answer"
@@ -53,7 +53,7 @@ class Card:
     angles: tuple[Angle, ...] = ()
     """What to ask about first."""
     phrases: tuple[tuple[Occasion, str], ...] = ()
-    """What to say where the harness words a reply, since it cannot follow a rule."""
+    """The writer's own wordings of a verdict."""
 
     @classmethod
     def parse(cls, source: str) -> "Card":

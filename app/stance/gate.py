@@ -13,7 +13,7 @@ _MARKUP = re.compile(r"<[|/]?[A-Za-z_|][^<>]{0,40}>|<\||\|>|</|\ufffd")
 
 
 class Refused(Exception):
-    """The gate will not let a text through. The message says why, and never repeats the text."""
+    """A model's text cannot be used. The message says why, and never repeats the text."""
 
 
 class Misquoted(Refused):
@@ -92,4 +92,4 @@ class Gate:
         own = text if fiction else quotes.own_words(text)
         for ban in self._bans:
             if any(own[start:end].strip("\0") for start, end in ban.places(text)):
-                raise Refused("it broke a ban on the voice card")
+                raise Refused(f"it broke the voice card's ban on {ban.text}")

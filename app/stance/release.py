@@ -1,19 +1,15 @@
 """A reply on its way to the writer: released a gated sentence at a time, and never taken back."""
 
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from functools import cached_property
+from collections.abc import Callable, Iterable
 
 from app.stance import quotes
 from app.stance.forms import Form
 from app.stance.gate import Gate, Misquoted, Refused
 from app.stance.stream import LONGEST_SENTENCE, whole_sentences
-from app.stance.wording import FUNCTION_WORDS, folded, repeats
+from app.stance.wording import repeats
 
-ATTEMPTS = 3
 _REFUSALS_IN_AN_ATTEMPT = 3
-_BABBLE = 15
 _DECORATION = re.compile(r"^(?:[-#>•]+|\d+[.)])\s+|\*+")
 
 
@@ -24,95 +20,58 @@ class Release:
         self._gate = gate
         self._form = form
         self._say = say
-        self.said: list[str] = []
+        self._said: list[str] = []
+        self._opening: list[str] = []
+        self.text = ""
         self.rejections: list[str] = []
 
     @property
-    def text(self) -> str:
-        return " ".join(self.said)
-
-    @property
     def enough(self) -> bool:
-        return self._form.enough(self.said)
+        return self._form.enough(self._said)
 
-    def draw(self, attempt: Callable[[int], Generator[str, None, None]]) -> None:
-        """Take a model's attempts, numbered from 0, until the reply can end or they run out."""
-        for number in range(ATTEMPTS):
-            with closing(attempt(number)) as pieces:
-                worth_another = self._take(pieces)
-            if self.enough or not worth_another:
-                return
+    def open_with(self, text: str) -> None:
+        """Words of the harness's, which go out with the model's first sentence or not at all."""
+        self._opening.append(text)
 
-    def passes(self, text: str) -> bool:
-        """Whether the harness's `text` could come next."""
+    def add(self, text: str) -> None:
+        """Release words of the harness's. They need no form, but bans still hold."""
         try:
-            self._gate.vet(text, after=self.text)
-        except Refused:
-            return False
-        return True
-
-    def add(self, text: str) -> bool:
-        """Release words of the harness's if they pass. They need no form, but bans still hold."""
-        if passed := self.passes(text):
             self._release(self._gate.vet(text, after=self.text))
-        return passed
+        except Refused:
+            return
 
-    def _take(self, pieces: Generator[str, None, None]) -> bool:
-        """Release what passes of one attempt, and say whether another might do better."""
-        kept, refusals, heard = list(self.said), 0, ""
-        for sentence in whole_sentences(self._until_babble(pieces)):
-            heard += f" {sentence}"
-            if kept and sentence == kept[0]:
-                del kept[0]  # A retry is fed what has passed, and gives it back first.
-                continue
+    def take(self, pieces: Iterable[str]) -> None:
+        """Release what passes of one attempt of the model's, and note why the rest does not."""
+        before = len(self.rejections)
+        for sentence in whole_sentences(pieces):
             try:
-                self._release(self._vetted(sentence))
+                self._said.append(self._vetted(sentence))
             except Refused as refusal:
                 self.rejections.append(str(refusal))
-                refusals += 1
+                refusals = len(self.rejections) - before
                 if isinstance(refusal, Misquoted) or refusals == _REFUSALS_IN_AN_ATTEMPT:
-                    break
-                if self._is_noise(heard):
-                    break
-            if self._form.full(self.said):
-                break
-        if not heard:
-            self.rejections.append("it was empty")
-        return not self._is_noise(heard)
+                    return
+                continue
+            while self._opening:
+                self.add(self._opening.pop(0))
+            self._release(self._said[-1])
+            if self._form.full(self._said):
+                return
+        if not self.enough and len(self.rejections) == before:
+            self.rejections.append("it was too short" if self._said else "it was empty")
 
     def _vetted(self, sentence: str) -> str:
         if len(sentence) > LONGEST_SENTENCE:
-            raise Refused("it ran on")
+            raise Refused("it was too long")
         for mark in reversed(list(_DECORATION.finditer(quotes.own_words(sentence)))):
             sentence = sentence[: mark.start()] + sentence[mark.end() :]
         sentence = self._gate.vet(sentence, after=self.text, fiction=self._form.fiction)
-        if repeats(sentence, self.said):
+        if repeats(sentence, self._said):
             raise Refused("it was said before")
-        self._form.check(sentence, self.said)
+        self._form.check(sentence, self._said)
         return sentence
 
     def _release(self, sentence: str) -> None:
-        self._say(f" {sentence}" if self.said else sentence)
-        self.said.append(sentence)
-
-    def _until_babble(self, pieces: Iterable[str]) -> Iterator[str]:
-        """A reply that opens with a sentence's worth of unknown words is not waited out."""
-        opening = ""
-        for piece in pieces:
-            yield piece
-            if len(opening) < LONGEST_SENTENCE:
-                said = folded(opening := opening + piece)
-                if len(said) > _BABBLE and self._known_in(said) < len(said) // 8:
-                    return
-
-    def _known_in(self, said: list[str]) -> int:
-        return sum(word in self._familiar for word in said)
-
-    @cached_property
-    def _familiar(self) -> frozenset[str]:
-        return FUNCTION_WORDS.union(*map(folded, self._gate.sources))
-
-    def _is_noise(self, heard: str) -> bool:
-        """Next to no word of it is English or the writer's, so asking again only costs time."""
-        said = folded(heard)
-        return self._known_in(said) < len(said) // 5
+        piece = f" {sentence}" if self.text else sentence
+        self._say(piece)
+        self.text += piece

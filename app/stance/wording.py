@@ -35,12 +35,11 @@ AUXILIARIES = vocabulary(
     "am is are was were do does did has have had can could will would shall should may might must"
 )
 NEGATIONS = vocabulary("not no never nobody nothing none neither nor cannot without")
-PEOPLE = vocabulary("he him his she her hers they them their")
 FUNCTION_WORDS = (
     QUESTION_WORDS
     | AUXILIARIES
     | NEGATIONS
-    | PEOPLE
+    | vocabulary("he him his she her hers they them their")
     | vocabulary(
         """a about after again all also an and any anyone anything as at be because been before
         being both but by doing done down each either else even ever every for from here herself
@@ -93,8 +92,16 @@ def content(source: str) -> frozenset[str]:
     return frozenset(stem(word) for word in folded(source) if word not in FUNCTION_WORDS)
 
 
+def same_words(text: str, others: Iterable[str]) -> bool:
+    """Whether `text` is one of `others`, whatever its case and punctuation."""
+    return folded(text) in map(folded, others)
+
+
 def repeats(text: str, earlier: Iterable[str]) -> bool:
-    """Whether `text` is one of `earlier` again, give or take a word."""
+    """Whether `text` is one of `earlier` again, give or take a word.
+
+    This is for mentat's own sentences. In the writer's, one word can be a change of mind.
+    """
     pivots, rest = _outline(text)
     return any(
         pivots == other_pivots and Indel.normalized_similarity(rest, other_rest) >= _SAME_WORDING

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from app.core.errors import Conflict, Invalid
 from app.core.text import count_words
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState
-from app.jobs import interrogating, proposing
+from app.jobs import distilling, interrogating
 from app.proposals import queue, review, rivals
 from app.speech.commands import Command, command_in
 from app.store import sessions
@@ -70,9 +70,7 @@ class Talk:
         if command is Command.REPEAT:
             return self._step(then="repeat")
         if command is Command.DISTILL:
-            job = self._write.within(
-                self._db, lambda db: proposing.start_distill(db, self._session)
-            )
+            job = self._write.within(self._db, lambda db: distilling.start(db, self._session))
             self._place.skipped = []
             return self._step("Let me see what you have settled.", job_id=job.id, then="go on")
         if command in (Command.APPROVE, Command.REJECT):

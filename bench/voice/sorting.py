@@ -6,6 +6,8 @@ from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from app.moves.propose.dictation.seams import seams
+
 from app.core.paths import models_folder
 from app.core.spoken import Said
 from app.core.text import sentences
@@ -13,7 +15,6 @@ from app.core.watch import Watch
 from app.engine.choice import understand
 from app.engine.library import Library
 from app.jobs.loading import Loader
-from app.moves.unravel.seams import seams
 from bench.voice.clips import DATA, Clip
 
 

@@ -87,8 +87,8 @@ def test_a_full_disk_and_unreadable_settings_are_named(run, no_models, tmp_path,
 
 
 @pytest.mark.real
-def test_a_model_file_that_is_cut_short_or_gone_is_named(run, starter_gguf):
-    with starter_gguf.open("rb") as whole:
+def test_a_model_file_that_is_cut_short_or_gone_is_named(run, small_gguf):
+    with small_gguf.open("rb") as whole:
         Path("half.gguf").write_bytes(whole.read(10_000_000))
     assert "half.gguf is" in under("Models", run("doctor", "--model", "half.gguf", status=1))
     assert "No such file" in under("Models", run("doctor", "--model", "gone.gguf", status=1))

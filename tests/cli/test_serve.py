@@ -67,17 +67,17 @@ def test_a_start_that_cannot_work_names_the_cause(tmp_path):
     assert "no model called" in unknown.stderr
 
 
-def test_models_are_listed_added_and_removed(tmp_path, starter_gguf):
+def test_models_are_listed_added_and_removed(tmp_path, small_gguf):
     def models(*words):
         return command.run("models", *words, MENTAT_MODELS=str(tmp_path)).stdout
 
     assert "on this machine" not in models()
     assert "recommended" in models()
-    assert "--model model" in models("add", starter_gguf)
+    assert "--model model" in models("add", small_gguf)
     assert "on this machine" in models("list")
     models("remove", "model")
     assert "on this machine" not in models()
-    assert starter_gguf.exists()
+    assert small_gguf.exists()
 
 
 def can_isolate():

@@ -77,7 +77,7 @@ class Rig:
 @pytest.fixture(scope="module", params=["twin", "starter"])
 def loaded(request):
     llama_cpp.llama_backend_init()
-    return Rig(twin.tiny() if request.param == "twin" else request.getfixturevalue("starter_gguf"))
+    return Rig(twin.tiny() if request.param == "twin" else request.getfixturevalue("small_gguf"))
 
 
 @pytest.fixture

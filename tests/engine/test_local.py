@@ -53,10 +53,10 @@ def writer(cache):
         yield writer
 
 
-def test_the_starter_writer_makes_sense(starter_gguf):
+def test_the_starter_writer_makes_sense(small_gguf):
     question = [Message("user", "What is the capital of France?")]
     cities = ("The capital of France is ", either(("Berlin",), ("Paris",), ("Rome",)), ".")
-    with closing(LocalWriter(starter_gguf, None)) as writer:
+    with closing(LocalWriter(small_gguf, None)) as writer:
         assert writer.window == 8192
         assert "Paris" in reply(writer, question, (Sentence(),), temperature=0)[0]
         assert reply(writer, question, cities, temperature=0)[0].endswith(" is Paris.")

@@ -72,10 +72,10 @@ class TestLlamaServer:
         with pytest.raises(TooMuch, match="4,096"):
             reply(llama, prompt=[Message("user", "word " * 5000)])
 
-    def test_the_starter_writer_makes_sense(self, starter_gguf):
+    def test_the_starter_writer_makes_sense(self, small_gguf):
         question = [Message("user", "What is the capital of France?")]
         shape = ("The capital of France is ", either(("Berlin",), ("Paris",)), ".")
-        with llama_server.serve(starter_gguf) as url, closing(RemoteWriter(url)) as writer:
+        with llama_server.serve(small_gguf) as url, closing(RemoteWriter(url)) as writer:
             assert reply(writer, shape, question, temperature=0).endswith(" is Paris.")
             assert "Paris" in reply(writer, prompt=question, temperature=0)
 

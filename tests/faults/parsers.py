@@ -12,13 +12,13 @@ from app.core.watch import Watch
 from app.core.words import Move, ProseKind
 from app.exchange import reading, writing
 from app.exchange.parcel import Parcel, Piece
-from app.moves.restructure.move import LONGEST_REQUEST
+from app.moves.propose.outline.move import LONGEST_REQUEST
 from app.speech.commands import command_in
 from app.speech.script import script
 from app.stance.card import Card
 from app.tools import declaration
 from tests.exchange import files
-from tests.moves.restructure.book import suggested
+from tests.moves.propose.outline.book import suggested
 from tests.scripted import scripted
 
 

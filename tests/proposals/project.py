@@ -3,8 +3,8 @@
 from sqlmodel import select
 
 from app.core.words import ProposalKind, ProseKind
-from app.moves.restructure import Manuscript
-from app.moves.restructure.draft import Draft
+from app.moves.propose.outline import Manuscript
+from app.moves.propose.outline.draft import Draft
 from app.moves.results import Suggestion
 from app.proposals import queue, review
 from app.proposals.outlines import rows

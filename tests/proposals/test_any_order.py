@@ -10,7 +10,7 @@ from sqlmodel import select
 from app.core.errors import Conflict, Invalid
 from app.core.words import ProseKind
 from app.moves.changes import Amendment, NoteMerge, Sorting
-from app.moves.restructure.steps import Merge, Rename, Reverse, Shift, Split, Swap, Where
+from app.moves.propose.outline.steps import Merge, Rename, Reverse, Shift, Split, Swap, Where
 from app.store import cards, intents, notes, prose, revisions, trash
 from app.store.tables import Canon, Revision
 from tests.proposals.project import canon, clock

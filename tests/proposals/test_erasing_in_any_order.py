@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from sqlmodel import select
 
-from app.moves.restructure.steps import Merge
+from app.moves.propose.outline.steps import Merge
 from app.proposals import queue
 from app.proposals.preview import preview
 from app.store import erasing, notes, prose, revisions

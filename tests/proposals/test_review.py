@@ -8,7 +8,7 @@ import pytest
 from app.core.errors import Conflict, Invalid, MentatError, StoreError
 from app.core.words import NoteState
 from app.moves.changes import Amendment, NoteMerge, Sorting
-from app.moves.restructure.steps import Swap
+from app.moves.propose.outline.steps import Swap
 from app.proposals import queue
 from app.store import cards, intents, notes, projects, prose, revisions, sessions
 from app.store.database import find

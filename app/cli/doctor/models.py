@@ -38,7 +38,7 @@ def memory(chosen: str | None, library: Library, probe: ModelProcess) -> Iterato
 
 def _gigabytes_wanted(choice: Choice, library: Library, probe: ModelProcess) -> float:
     """Of main memory, once the GPUs have taken what they can."""
-    if choice.kind == "server" or choice.is_starter:
+    if choice.kind == "server":
         return 0
     gpus: list[int] = probe.call("gpus", watch=Watch())
     if offer := catalogue.OFFERS.get(choice.value):

@@ -1,4 +1,4 @@
-"""Convert a Llama-architecture model from safetensors to a GGUF file, a tensor at a time."""
+"""Convert a Llama or SmolLM3 model from safetensors to a GGUF file, a tensor at a time."""
 
 import json
 import math
@@ -22,6 +22,9 @@ Kind = gguf.GGMLQuantizationType
 Json = dict[str, Any]
 
 _DTYPES: dict[str, Any] = {"BF16": ml_dtypes.bfloat16, "F16": np.float16, "F32": np.float32}
+_ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
+_SPLITTERS = {("Digits", "ByteLevel"): "smollm", ("Split", "ByteLevel"): "llama-bpe"}
+"""llama.cpp's name for each way of splitting text into words."""
 _ELSEWHERE = "Convert it with llama.cpp's convert_hf_to_gguf.py, and give mentat the GGUF file."
 
 
@@ -52,8 +55,12 @@ def convert(source: Path, target: Path, watch: Watch) -> None:
     """Write the model in the folder `source` to `target`, which appears whole or not at all."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(target) as partial, closing(gguf.GGUFWriter(partial, "llama")) as out:
-            config = _read(source / "config.json")
+        config = _read(source / "config.json")
+        if (kind := config.get("model_type")) not in _ARCHITECTURES:
+            raise ModelError(
+                f"mentat converts only Llama and SmolLM3 models, and this is {kind}. {_ELSEWHERE}"
+            )
+        with replacing(target) as partial, closing(gguf.GGUFWriter(partial, kind)) as out:
             _describe(out, config, source.name)
             _add_tokenizer(out, source, config)
             _write(out, list(_tensors(source)), config, watch)
@@ -72,10 +79,6 @@ def _head_size(config: Json) -> int:
 
 
 def _describe(out: gguf.GGUFWriter, config: Json, name: str) -> None:
-    if (architecture := config.get("model_type")) != "llama":
-        raise ModelError(
-            f"mentat converts only the Llama architecture, and this is {architecture}. {_ELSEWHERE}"
-        )
     rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
     if rope.get("rope_type", rope.get("type", "default")) != "default":
         raise ModelError(f"mentat cannot convert a model with scaled positions. {_ELSEWHERE}")
@@ -100,8 +103,8 @@ def _describe(out: gguf.GGUFWriter, config: Json, name: str) -> None:
 def _add_tokenizer(out: gguf.GGUFWriter, source: Path, config: Json) -> None:
     tokenizer = _read(source / "tokenizer.json")
     splitters = (tokenizer["pre_tokenizer"] or {}).get("pretokenizers", [])
-    if [splitter["type"] for splitter in splitters] != ["Digits", "ByteLevel"]:
-        raise ModelError(f"mentat converts only models with SmolLM2's tokenizer. {_ELSEWHERE}")
+    if not (splitting := _SPLITTERS.get(tuple(splitter["type"] for splitter in splitters))):
+        raise ModelError(f"mentat converts only models with a SmolLM's tokenizer. {_ELSEWHERE}")
     tokens = {id: (text, gguf.TokenType.NORMAL) for text, id in tokenizer["model"]["vocab"].items()}
     for added in tokenizer["added_tokens"]:
         kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
@@ -110,12 +113,13 @@ def _add_tokenizer(out: gguf.GGUFWriter, source: Path, config: Json) -> None:
         tokens.get(id, (f"[PAD{id}]", gguf.TokenType.UNUSED)) for id in range(config["vocab_size"])
     ]
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("smollm")
+    out.add_tokenizer_pre(splitting)
     out.add_token_list([text for text, _ in rows])
     out.add_token_types([kind for _, kind in rows])
     special = gguf.SpecialVocab(source, load_merges=True, n_vocab=len(rows))
     if not special.chat_template:
         raise ModelError(f"The model in {source} has no chat template. Use an instruct model.")
+    special.add_special_token.setdefault("bos", False)
     special.add_to_gguf(out, quiet=True)
 
 
@@ -134,7 +138,8 @@ def _tensors(source: Path) -> Iterator[_Tensor]:
 
 
 def _write(out: gguf.GGUFWriter, tensors: list[_Tensor], config: Json, watch: Watch) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    architecture = _ARCHITECTURES[config["model_type"]]
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     for tensor in tensors:
         if not (name := names.get_name(tensor.name, try_suffixes=(".weight", ".bias"))):
             raise ModelError(f"mentat does not know the tensor {tensor.name}. {_ELSEWHERE}")

@@ -1,6 +1,5 @@
-"""The two judges: an entailment model, and a language model read at one position."""
+"""The entailment judge, which runs beside every language model."""
 
 from app.engine.judge.entailment import EntailmentJudge
-from app.engine.judge.language import LanguageJudge
 
-__all__ = ["EntailmentJudge", "LanguageJudge"]
+__all__ = ["EntailmentJudge"]

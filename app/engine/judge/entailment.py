@@ -1,14 +1,16 @@
-"""The starter set's judge: one model for entailment and a small one for nearness."""
+"""The judge: an entailment model for English, one for other languages, and one for nearness."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.core.errors import ModelError
+from app.core.languages import ENGLISH, is_english
 from app.core.watch import Watch
 from app.engine.abilities import Verdict
-from app.engine.judge.memory import Memory, digest
 from app.engine.judge.verdicts import Pair, verdicts
+from app.engine.memory import Memory, digest
 from app.engine.process import ModelProcess
 
 if TYPE_CHECKING:
@@ -19,34 +21,51 @@ NEARNESS_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 """What the nearness folder must hold, laid out as in its repository."""
 
 _TEXTS_A_CALL = 64
+_MULTILINGUAL = frozenset(
+    """Arabic Bengali Chinese Dutch French German Greek Hebrew Hindi Indonesian Italian Japanese
+    Korean Persian Polish Portuguese Russian Spanish Swedish Tamil Thai Turkish Ukrainian
+    Vietnamese""".split()  # noqa: SIM905
+)
+"""The languages in which the second model was taught entailment."""
 
 
 class EntailmentJudge:
-    """`entailment` is a folder made by `app.engine.convert.entailment`. Loads on first use,
-    or when woken.
+    """`english` and `multilingual` are folders made by `app.engine.convert.entailment`.
+
+    Each model loads on first use.
     """
 
-    reads_passages = False
-
-    def __init__(self, entailment: Path, nearness: Path, cache: Path | None) -> None:
-        self.key = f"entailment-{_fingerprint(entailment / 'weights.bin')}"
+    def __init__(
+        self, english: Path, nearness: Path, multilingual: Path | None, cache: Path | None
+    ) -> None:
+        folders = filter(None, (english, multilingual))
+        self.key = "-".join(["entailment", *(_fingerprint(one / "weights.bin") for one in folders)])
         self._nearness_key = f"nearness-{_fingerprint(nearness / NEARNESS_FILES[0])}"
+        self._english, self._multilingual = english, multilingual
         self._memory = Memory(cache)
         self._process = ModelProcess(
             "The entailment model",
             "app.engine.judge.networks:Networks",
-            entailment / "model.onnx",
             nearness / NEARNESS_FILES[0],
         )
 
+    def reads(self, language: str) -> bool:
+        return language == ENGLISH or (bool(self._multilingual) and language in _MULTILINGUAL)
+
     def wake(self, watch: Watch) -> None:
-        self._process.call("wake", watch=watch)
+        self._process.call("wake", self._english, watch=watch)
 
     def weigh(self, pairs: Sequence[Pair], watch: Watch) -> list[Verdict]:
         def model(new: list[Pair]) -> Iterator[list[float]]:
-            return self._process.stream("weigh", new, watch=watch)
+            for folder, run in groupby(new, key=self._folder_for):
+                yield from self._process.stream("weigh", folder, list(run), watch=watch)
 
         return verdicts(pairs, model, self.key, self._memory, watch)
+
+    def _folder_for(self, pair: Pair) -> Path:
+        if self._multilingual and not all(map(is_english, pair)):
+            return self._multilingual
+        return self._english
 
     def nearness(
         self, texts: Sequence[str], others: Sequence[str], watch: Watch

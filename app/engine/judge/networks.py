@@ -1,4 +1,4 @@
-"""The entailment judge's two networks. Imported only in its own process.
+"""The entailment judge's networks. Imported only in its own process.
 
 Each input is run alone, so that no answer can depend on what else was asked.
 """
@@ -7,7 +7,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
@@ -60,42 +60,35 @@ class _Network:
             yield np.asarray(outputs[0][0], np.float64)
 
 
-class Networks:
-    def __init__(self, entailment: Path, nearness: Path, watch: Watch) -> None:
-        self._entailment_file = entailment
-        self._nearness_file = nearness
+@cache
+def _entailment(folder: Path) -> _Network:
+    return _Network(folder / "model.onnx", folder / "tokenizer.json", _LONGEST_PAIR)
 
-    @cached_property
-    def _entailment(self) -> _Network:
-        model = self._entailment_file
-        return _Network(model, model.parent / "tokenizer.json", _LONGEST_PAIR)
+
+class Networks:
+    def __init__(self, nearness: Path, watch: Watch) -> None:
+        self._nearness_file = nearness
 
     @cached_property
     def _nearness(self) -> _Network:
         model = self._nearness_file
         return _Network(model, model.parents[1] / "tokenizer.json", _LONGEST_TEXT)
 
-    def wake(self, watch: Watch) -> None:
+    def wake(self, folder: Path, watch: Watch) -> None:
         """A network's first run is its slowest."""
         self.embed(["Ready."], watch)
-        list(self.weigh([("Ready.", "Ready.")], watch))
+        list(self.weigh(folder, [("Ready.", "Ready.")], watch))
 
-    def weigh(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> Iterator[list[float]]:
+    def weigh(
+        self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
+    ) -> Iterator[list[float]]:
         """A pair that is read in parts gets the verdict of the part that bears on it most."""
-        divided = [self._parts(*pair) for pair in pairs]
+        network = _entailment(folder)
+        divided = [_parts(network, *pair) for pair in pairs]
         inputs = ({"tokens": part} for parts in divided for part in parts)
-        verdicts = map(_chances, self._entailment.run(inputs, watch))
+        verdicts = map(_chances, network.run(inputs, watch))
         for parts in divided:
             yield min(islice(verdicts, len(parts)), key=lambda chances: chances[1])
-
-    def _parts(self, passage: str, claim: str) -> list[_Tokens]:
-        tokens = self._entailment.tokens(passage, claim)
-        if len(tokens) < _LONGEST_PAIR:
-            return [tokens]
-        # Too long for the model, and cutting it short would pass the rest unread.
-        if len(passage) > len(claim):
-            return [part for half in _halves(passage) for part in self._parts(half, claim)]
-        return [part for half in _halves(claim) for part in self._parts(passage, half)]
 
     def embed(self, texts: Sequence[str], watch: Watch) -> list[bytes]:
         """A unit vector of 16-bit floats for each text."""
@@ -109,6 +102,16 @@ class Networks:
         )
         vectors = (states.mean(axis=0) for states in self._nearness.run(inputs, watch))
         return [(vector / np.linalg.norm(vector)).astype("<f2").tobytes() for vector in vectors]
+
+
+def _parts(network: _Network, passage: str, claim: str) -> list[_Tokens]:
+    tokens = network.tokens(passage, claim)
+    if len(tokens) < _LONGEST_PAIR:
+        return [tokens]
+    # Too long for the model, and cutting it short would pass the rest unread.
+    if len(passage) > len(claim):
+        return [part for half in _halves(passage) for part in _parts(network, half, claim)]
+    return [part for half in _halves(claim) for part in _parts(network, passage, half)]
 
 
 def _chances(logits: NDArray[np.float64]) -> list[float]:

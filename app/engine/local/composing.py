@@ -79,7 +79,7 @@ class Composer:
             text, partial = self._decode((*self._held, token))
         except UnicodeDecodeError:
             return False
-        # A character that is still to be completed has to be one of a sentence's own.
+        # A character that is still to be completed has to be one of free text's own.
         return bool(text or partial) and self._cursor.allows(text + "\ufffd" * partial)
 
     def _take(self, tokens: Tokens) -> str:

@@ -3,25 +3,29 @@
 from collections.abc import Generator, Iterable, Iterator
 
 from app.engine.cursor import LINE_BREAKS, Cursor
-from app.engine.shapes import Either, Sentence, Shape
+from app.engine.shapes import Either, Shape, Text
 
 
 def grammar(shape: Shape) -> str:
-    """GBNF. A sentence's length is left to `held`, as counted repeats make a grammar slow."""
-    return f"root ::= {_gbnf(shape)}"
+    """GBNF. The length of free text is left to `held`, as counted repeats make a grammar slow."""
+    return f"root ::= {_gbnf(shape, closes=True)}"
 
 
-def _gbnf(shape: Shape) -> str:
-    def rule(part: str | Sentence | Either) -> str:
+def _gbnf(shape: Shape, closes: bool) -> str:
+    """With `closes`, nothing follows this shape in the reply."""
+
+    def rule(part: str | Text | Either, last: bool) -> str:
         if isinstance(part, str):
             return f'"{_escaped(part)}"'
         if isinstance(part, Either):
-            return f"({' | '.join(map(_gbnf, part.branches))})"
+            return f"({' | '.join(_gbnf(branch, last) for branch in part.branches)})"
         # Control and think tokens are matched by their spelling, which starts with "<".
         ends = _escaped(part.ends)
-        return rf"[^\x00-\x1f<{_escaped(LINE_BREAKS)}{ends}]+" + (f" [{ends}]" if ends else "")
+        ending = f"[{ends}]?" if last and "\n" in part.ends else f"[{ends}]"
+        return rf"[^\x00-\x1f<{_escaped(LINE_BREAKS)}{ends}]+ {ending}"
 
-    return " ".join(map(rule, shape)) or '""'
+    rules = (rule(part, closes and at == len(shape)) for at, part in enumerate(shape, 1))
+    return " ".join(rules) or '""'
 
 
 def _escaped(text: str) -> str:
@@ -29,12 +33,14 @@ def _escaped(text: str) -> str:
 
 
 def description(shape: Shape) -> str:
-    def words(part: str | Sentence | Either) -> str:
+    def words(part: str | Text | Either) -> str:
         if isinstance(part, str):
             return part
         if isinstance(part, Either):
             return f"({'|'.join(description(branch) or '{nothing}' for branch in part.branches)})"
-        return f"{{one sentence that ends with {' or '.join(part.ends)}}}"
+        if part.ends == "\n":
+            return "{one line}\n"
+        return f"{{a few words that end with {' or '.join(part.ends)}}}"
 
     return "".join(map(words, shape))
 

@@ -1,5 +1,6 @@
 """Check: where a scene drifts from the intents in force there."""
 
-from app.moves.check.move import KEY, check, describe, drift_score, threshold
+from app.moves.check.lengths import Chapter
+from app.moves.check.move import check, describe
 
-__all__ = ["KEY", "check", "describe", "drift_score", "threshold"]
+__all__ = ["Chapter", "check", "describe"]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from app.core.english import keywords, tag
 from app.core.text import sentences
 from app.moves.check.grammar import narration
+from app.moves.check.lengths import length_limit
 from app.moves.check.rules import Rule, speaker_in, unquoted, wording_rules
 from app.moves.check.scene import Sentence
 from app.moves.check.telling import telling_rules
@@ -28,6 +29,7 @@ _WHOLE_WORK = """
     pov viewpoint tense person first second third past present exclamation mark contraction
     semicolon dash adverb simile profanity voice
 """
+_CONDITIONS = ("unless", "except", "when", "where", "save", "apart")
 _ANYWHERE = frozenset(_WHOLE_WORK.split())
 
 
@@ -45,7 +47,16 @@ class Directive:
 
     @property
     def exact(self) -> bool:
+        """Whether counting or a literal search settles it, so that no model need read it."""
+        if length_limit(self.text):
+            return True
         return bool(self.rules) and all(rule.exact for rule in self.rules) and not self._subject()
+
+    @property
+    def has_a_condition(self) -> bool:
+        """A clause or phrase of its own may excuse a slip, which takes a reader to tell."""
+        words = tag(unquoted(self.text))
+        return any(word.tag == "CJS" or word.lower in _CONDITIONS for word in words)
 
     def breaches(self, scene: Sequence[Sentence]) -> tuple[list[Sentence], bool]:
         """The sentences that break its rules, and whether it is in doubt that it binds here."""

@@ -1,131 +1,130 @@
-"""Rules where a rule can decide, the judge elsewhere, and a word on what neither could do."""
+"""Counting where that decides, suspects and a second opinion elsewhere, and a word on the rest."""
 
-import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from heapq import nlargest
 
 from app.context.snapshot import Entry
-from app.core.english import is_english, keywords
 from app.core.watch import Watch
-from app.engine.abilities import Judge, Models
-from app.moves.check.by_passage import by_passage
-from app.moves.check.by_sentence import ALWAYS_READ, SentenceSearch
+from app.engine.abilities import Models
+from app.moves.asking import Ask
+from app.moves.check.excuses import EXCEPTED, is_untrue
 from app.moves.check.form import Directive, directives
-from app.moves.check.reading import Reading, Suspect
+from app.moves.check.lengths import Chapter, length_limit
+from app.moves.check.passages import passages
+from app.moves.check.reading import Reading
+from app.moves.check.search import ALWAYS_READ
+from app.moves.check.suspects import UNSUSPECTED, FirstStage, Suspects
+from app.moves.judgement import Judgement
 from app.moves.results import Finding, Unchecked
 
-KEY = "drift"
-"""Where `Models.calibration` keeps the score from which a sentence is a finding."""
+DRIFT = Judgement(Ask("moves/check", "drift"), ("false", "true", "unknown"), reasons=True)
 
-_FOREIGN_INTENT = "This intent is not in English, the only language that this judge reads."
-_FOREIGN_TEXT = "Text that is not in English was not read: this judge knows no other language."
-_STYLE = "This judge weighs what the text says, and can miss a slip in how it is written."
-_SCOPE = (
-    "This scene is not written that way, but this judge cannot tell whether the intent means it."
-)
-_UNTRUE = "What the scene marks as a dream or a lie touches on this intent, and was not held to it."
-
-
-@dataclass(frozen=True)
-class _Gap:
-    intent: str
-    reason: str
-
-
-def threshold(models: Models) -> float:
-    return models.calibration.get(KEY, 0.7 if models.judge.reads_passages else 0.5)
+_DOUBTFUL_ASKED = 2
+"""For each intent, so many sentences that the judge would pass also get a second opinion."""
+_ALONE = Chapter()
+_UNTRUE = "What the scene marks as a dream or a lie goes against this intent, and was let pass."
+_CONDITION = "This intent has an exception, and the model has not shown that it can tell one."
 
 
 def describe(models: Models) -> str:
-    if models.judge.reads_passages:
+    trust = DRIFT.trust(models)
+    if trust.leads:
         return "The model read every passage against every intent."
     return (
-        f"For each intent the judge read only the {ALWAYS_READ} nearest sentences of each scene "
-        "(more of a long one), so it can miss drift that is only implied."
+        f"For each intent the judge read the {ALWAYS_READ} nearest sentences of each scene (more "
+        f"of a long one){', and the model gave a second opinion' if trust.model else ''}. "
+        "That can miss drift that is only implied."
     )
 
 
 def check(
-    text: str, intents: Sequence[Entry], models: Models, watch: Watch
+    text: str, intents: Sequence[Entry], models: Models, watch: Watch, *, chapter: Chapter = _ALONE
 ) -> Iterator[Finding | Unchecked]:
     """Each drifting sentence of one scene, once, and at most one `Unchecked` for each intent."""
     reading = Reading(text)
     ids: dict[str, list[str]] = {}
-    for intent in intents:
+    for intent in intents if reading.scene else ():
         ids.setdefault(intent.text, []).append(intent.id)
-    least = threshold(models)
-    gaps: dict[str, dict[str, None]] = {}
-    shown = set()
-    for outcome in _search(reading, [*ids], models.judge, least, watch):
-        if isinstance(outcome, _Gap):
-            gaps.setdefault(outcome.intent, {})[outcome.reason] = None
-        elif outcome.score >= least and (outcome.intent, outcome.at) not in shown:
-            shown.add((outcome.intent, outcome.at))
-            span = reading.scene[outcome.at].span
-            yield from (Finding(id, span.text, span.start, span.end) for id in ids[outcome.intent])
-    for wording, reasons in gaps.items():
-        yield from (Unchecked(id, " ".join(reasons)) for id in ids[wording])
+    scene = _SceneCheck(reading, chapter, models, watch)
+    for done, wording in enumerate(ids):
+        watch.progress(done, len(ids))
+        seen: set[int | str] = set()
+        gaps = []
+        for outcome in scene.against(wording):
+            if outcome in seen:
+                continue
+            seen.add(outcome)
+            if isinstance(outcome, str):
+                gaps.append(outcome)
+            else:
+                span = reading.scene[outcome].span
+                yield from (Finding(id, span.text, span.start, span.end) for id in ids[wording])
+        if gaps:
+            yield from (Unchecked(id, " ".join(gaps)) for id in ids[wording])
     watch.progress(1, 1)
 
 
-def drift_score(passage: str, intent: str, models: Models, watch: Watch) -> float:
-    """From 0 to 1. `check` has a finding exactly when this reaches `threshold(models)`."""
-    outcomes = _search(Reading(passage), [intent], models.judge, math.inf, watch)
-    return max((each.score for each in outcomes if isinstance(each, Suspect)), default=0.0)
+class _SceneCheck:
+    def __init__(self, reading: Reading, chapter: Chapter, models: Models, watch: Watch) -> None:
+        self._reading, self._chapter, self._models, self._watch = reading, chapter, models, watch
+        self._first = FirstStage(reading, models.judge, watch)
 
-
-def _search(
-    reading: Reading, intents: Sequence[str], judge: Judge, least: float, watch: Watch
-) -> Iterator[Suspect | _Gap]:
-    if not reading.scene:
-        return
-    if not judge.reads_passages:
-        reading.tag(watch)
-    for intent in intents:
-        watch.poll()
+    def against(self, intent: str) -> Iterator[int | str]:
+        """The number of each sentence that drifts, and the reason for each thing not checked."""
         for directive in directives(intent):
-            if directive.exact or not judge.reads_passages:
-                yield from _by_rule(reading, intent, directive)
-    judged = [intent for intent in intents if not all(each.exact for each in directives(intent))]
-    if judge.reads_passages:
-        yield from by_passage(reading, judged, judge, least, watch)
-    else:
-        yield from _by_entailment(reading, judged, judge, watch)
-    for intent in judged:
-        excused = zip(reading.texts, reading.counted(intent), strict=True)
-        if any(text != counted and keywords(text) & keywords(intent) for text, counted in excused):
-            yield _Gap(intent, _UNTRUE)
+            if directive.exact:
+                yield from self._literally(directive)
+        if all(directive.exact for directive in directives(intent)):
+            return
+        suspects = self._first.suspects(intent)
+        if DRIFT.trust(self._models).leads:
+            drifting = self._by_passage(intent, suspects)
+        else:
+            drifting = self._by_suspect(intent, suspects)
+            yield from suspects.gaps
+        for at in drifting:
+            passage, sentence = self._reading.around(at), self._reading.texts[at]
+            yield _UNTRUE if is_untrue(passage, sentence, intent, self._models, self._watch) else at
 
+    def _literally(self, directive: Directive) -> Iterator[int | str]:
+        if limit := length_limit(directive.text):
+            slips = limit.breaches(self._reading.scene, self._chapter)
+        else:
+            slips, _ = directive.breaches(self._reading.scene)
+        for slip in slips:
+            if not directive.has_a_condition:
+                yield slip.number
+            elif not EXCEPTED.trust(self._models).model:
+                yield _CONDITION
+            else:
+                asked = {"passage": self._reading.around(slip.number), "sentence": slip.text}
+                if EXCEPTED.odds(0, self._models, self._watch, rule=directive.text, **asked) <= 0:
+                    yield slip.number
 
-def _by_rule(reading: Reading, intent: str, directive: Directive) -> Iterator[Suspect | _Gap]:
-    readable = reading.scene if directive.exact else reading.english
-    slips, doubtful = directive.breaches(readable)
-    yield from (Suspect(intent, sentence.number, 1.0) for sentence in slips)
-    if doubtful:
-        yield _Gap(intent, _SCOPE)
+    def _by_suspect(self, intent: str, suspects: Suspects) -> Iterator[int]:
+        odds = suspects.odds
+        doubtful = nlargest(
+            _DOUBTFUL_ASKED, (at for at in odds if odds[at] <= 0), key=odds.__getitem__
+        )
+        for at in sorted({*doubtful, *(at for at in odds if odds[at] > 0)}):
+            if self._drifts(intent, odds[at], self._reading.around(at)):
+                yield at
 
+    def _by_passage(self, intent: str, suspects: Suspects) -> Iterator[int]:
+        """Where a passage drifts, the sentence is the one with which it comes to."""
 
-def _by_entailment(
-    reading: Reading, intents: Sequence[str], judge: Judge, watch: Watch
-) -> Iterator[Suspect | _Gap]:
-    english = {sentence.number for sentence in reading.english}
+        def drifts(start: int, stop: int) -> bool:
+            worst = max(suspects.odds.get(at, UNSUSPECTED) for at in range(start, stop))
+            return self._drifts(intent, worst, self._reading.join(range(start, stop)))
 
-    @cache
-    def search(counted: tuple[str, ...]) -> SentenceSearch:
-        texts = [text if at in english else "" for at, text in enumerate(counted)]
-        return SentenceSearch(reading.scene, texts, judge)
+        for passage in passages(self._reading.scene):
+            rest = passage
+            while rest and drifts(rest.start, rest.stop):
+                start = rest.start
+                at = rest[bisect_left(rest[:-1], True, key=lambda end: drifts(start, end + 1))]
+                yield at
+                rest = range(at + 1, rest.stop)
 
-    for done, intent in enumerate(intents):
-        watch.progress(done, len(intents))
-        if not is_english(intent):
-            yield _Gap(intent, _FOREIGN_INTENT)
-            continue
-        if len(english) < len(reading.scene):
-            yield _Gap(intent, _FOREIGN_TEXT)
-        for directive in directives(intent):
-            if directive.about_form and not directive.rules:
-                yield _Gap(intent, _STYLE)
-            if not (directive.about_form and directive.rules):
-                scores = search(reading.counted(intent)).scores(directive.text, watch)
-                yield from (Suspect(intent, at, score) for at, score in scores.items())
+    def _drifts(self, intent: str, suspicion: float, passage: str) -> bool:
+        return DRIFT.odds(suspicion, self._models, self._watch, passage=passage, intent=intent) > 0

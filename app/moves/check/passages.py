@@ -7,6 +7,7 @@ from app.core.text import count_words, digest
 from app.moves.check.scene import Sentence
 
 MOST_WORDS = 400
+_WINDOW_WORDS = 80
 _LEAST_WORDS = 90
 
 
@@ -37,3 +38,15 @@ def passages(scene: Sequence[Sentence]) -> list[range]:
             at = cut(stretch)
             waiting += [range(at, stretch.stop), range(stretch.start, at)]
     return found
+
+
+def window(texts: Sequence[str], at: int) -> range:
+    """A sentence and as many of its nearest neighbours as fit."""
+    first = last = at
+    room = _WINDOW_WORDS - count_words(texts[at])
+    for other in (at + step * side for step in range(1, 5) for side in (-1, 1)):
+        adjoins = 0 <= other < len(texts) and other in (first - 1, last + 1)
+        if adjoins and (words := count_words(texts[other])) <= room:
+            room -= words
+            first, last = min(first, other), max(last, other)
+    return range(first, last + 1)

@@ -1,43 +1,32 @@
-"""One scene, made ready for either judge."""
+"""One scene, made ready for the judge and the language model."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from app.core.english import is_english
+from app.core.languages import ENGLISH, language_of
 from app.core.watch import Watch
+from app.moves.check.passages import window
 from app.moves.check.scene import Sentence, read
-from app.moves.check.untrue import as_true
-
-_ABOUT_UNTRUTH = re.compile(
-    r"(?i)\b(?:lies?|lied|lying|liar|truthful\w*|tells? the truth|honest\w*|deceiv\w+"
-    r"|\w*dream\w*|nightmares?)\b"
-)
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """Sentence number `at`, and how surely it drifts from `intent`, from 0 to 1."""
-
-    intent: str
-    at: int
-    score: float
 
 
 class Reading:
     def __init__(self, text: str) -> None:
         self.scene = read(text)
         self.texts = tuple(sentence.text for sentence in self.scene)
-        self._true = tuple(as_true(self.scene))
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """For each sentence, that of its paragraph."""
+        paragraphs = ([*group] for _, group in groupby(self.scene, key=lambda each: each.paragraph))
+        return [
+            language
+            for paragraph in paragraphs
+            for language in [language_of(" ".join(one.text for one in paragraph))] * len(paragraph)
+        ]
 
     @cached_property
     def english(self) -> list[Sentence]:
-        """The sentences of the paragraphs that are in English, or too short to tell."""
-        paragraphs = ([*group] for _, group in groupby(self.scene, key=lambda each: each.paragraph))
-        kept = (each for each in paragraphs if is_english(" ".join(one.text for one in each)))
-        return [sentence for paragraph in kept for sentence in paragraph]
+        return [one for one in self.scene if self.languages[one.number] == ENGLISH]
 
     def tag(self, watch: Watch) -> None:
         """Tagging is the slow step of every rule. Done here, ahead, it can be cancelled."""
@@ -45,11 +34,9 @@ class Reading:
             watch.poll()
             _ = sentence.words
 
-    def counted(self, intent: str) -> tuple[str, ...]:
-        """What of each sentence is held to `intent`. A lie is no excuse to one about lying."""
-        return self.texts if _ABOUT_UNTRUTH.search(intent) else self._true
+    def around(self, at: int) -> str:
+        return self.join(window(self.texts, at))
 
-    def join(self, stretch: range, texts: Sequence[str]) -> str:
-        kept = (at for at in stretch if texts[at])
-        paragraphs = groupby(kept, key=lambda at: self.scene[at].paragraph)
-        return "\n".join(" ".join(texts[at] for at in paragraph) for _, paragraph in paragraphs)
+    def join(self, stretch: range) -> str:
+        paragraphs = groupby(stretch, key=lambda at: self.scene[at].paragraph)
+        return "\n".join(" ".join(self.texts[at] for at in each) for _, each in paragraphs)

@@ -1,14 +1,12 @@
-"""Intents about wording that a rule decides: a banned word or mark, or a length."""
+"""Intents about wording that a rule decides: a banned word or mark."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 from typing import TypeAlias
 
 from app.core.english import FUNCTION_WORDS, tag
-from app.core.text import count_words
 from app.moves.check.grammar import narration
 from app.moves.check.scene import Sentence
 
@@ -68,25 +66,8 @@ _OF_NARRATION = re.compile(
 )
 _OF_SPEECH = re.compile(r"(?i)\bin (?:\w+ )?dialogue|^(?:the )?dialogue")
 
-_UNITS = """
-    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen
-"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {
-    word: 10 * n for n, word in enumerate(_TENS.split(), 2)
-}
-_SCALES = {"hundred": 100, "thousand": 1000}
-_NUMBER = rf"\d[\d,]{{0,9}}|(?:(?:{'|'.join([*_NUMBERS, *_SCALES])})[ -]?){{1,6}}"
-_LIMIT = re.compile(
-    r"(?i)\b(?P<part>sentence|paragraph|scene|chapter|section)s?\b.*?\b(?P<bound>under|below"
-    r"|(?:fewer|less|shorter|longer|more) than|over|past|exceeds?|at most|within|to)"
-    rf" (?:a )?(?P<number>{_NUMBER}) ?(?P<unit>word|sentence)s\b"
-)
-
 
 def wording_rules(intent: str) -> Iterator[Rule]:
-    yield from _length(intent)
     negative = NEGATIVE.search(unquoted(intent))
     if not negative:
         return
@@ -164,44 +145,3 @@ def _banned_terms(intent: str, negative: int) -> list[str]:
 
 def _inflected(term: str) -> str:
     return rf"(?<!\w){re.escape(term)}{'(?:e?s|e?d|ing)?' if len(term) > 3 else 's?'}(?!\w)"
-
-
-def _length(intent: str) -> Iterator[Rule]:
-    limit = _LIMIT.search(intent)
-    if not limit:
-        return
-    bound, negated = limit["bound"].lower(), bool(NEGATIVE.search(intent[: limit.start("bound")]))
-    above = bound.startswith(("longer", "more", "over", "past", "exceed"))
-    if above == negated and not re.search(r"(?i)\d to \d|\bleast\b", intent):
-        strict = bound.startswith(("under", "below", "fewer", "less", "shorter"))
-        most = _number(limit["number"]) - strict
-        yield Rule(
-            partial(_too_long, limit["part"].lower(), limit["unit"].lower(), most), exact=True
-        )
-
-
-def _number(text: str) -> int:
-    total = 0
-    for word in re.findall(r"\w+", text.lower().replace(",", "")):
-        if word in _SCALES:
-            total = (total or 1) * _SCALES[word]
-        else:
-            total += int(word) if word.isdigit() else _NUMBERS.get(word, 0)
-    return total
-
-
-def _too_long(part: str, unit: str, most: int, scene: Sequence[Sentence]) -> list[Sentence]:
-    """The sentence at which each part runs over."""
-
-    def place(sentence: Sentence) -> int:
-        return {"sentence": sentence.number, "paragraph": sentence.paragraph}.get(part, 0)
-
-    over = []
-    for _, group in groupby(scene, key=place):
-        length = 0
-        for sentence in group:
-            length += count_words(sentence.text) if unit == "word" else 1
-            if length > most:
-                over.append(sentence)
-                break
-    return over

@@ -150,10 +150,6 @@ keeps_open = _cue(
     |flag) .{0,40}as an? (?:open )?question
     |open question ?[:,]|(?:keep|note|record|log|save|write down) (?:this|that|the) question)"""
 )
-forbids = _cue(
-    r"\b(?:don't|do not) (?:record|save|keep|note|write down|hold me to) (?:anything|any of)\b"
-)
-QUESTION_KEPT = compiled(r"\bquestion(?: open| for later)? ?[:,] (\S+ .+)")
 asks = _cue(r"""\?[!"”')]*$""")
 asks_why = _cue(r"^why (?!not)|\bfor\?$|\b(?:gain|cost|assume|matter)s?\b")
 depends = _cue(r"""^(?:which\b
@@ -170,7 +166,3 @@ runs_an_errand = _cue(
     |email|check|look|have a|see|talk|think|try|get back)|thanks|thank you|sorry|hang on|hello)\b"""
 )
 only_seals = _cue(rf"^(?:{FILLER}\W+){{0,4}}{SEAL}(?:\W+{SEAL}){{0,3}}\W*$")
-demurs = _cue(
-    r"""^(?:but|no|although|except|though|only|or|maybe|perhaps|if|not)\b
-    |\b(?:not yet|kidding|joking)\b"""
-)

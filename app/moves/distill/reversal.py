@@ -1,4 +1,4 @@
-"""Whether the writer later took a conclusion back."""
+"""Signs that the writer later took a line back."""
 
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
@@ -8,11 +8,10 @@ from app.core.english import keywords
 from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.moves.distill import cues
-from app.moves.distill.odds import Signs, chance, strength
 from app.moves.distill.transcript import Line, Transcript
 from app.moves.distill.trimming import trimmed
+from app.moves.distill.weights import Signs, strength
 
-REVERSED = 0.35
 _CHANGE_OF_MIND = "The speaker changes their mind."
 _ANOTHER_COMMITMENT = 0.5
 _LINES_ONWARD = 14
@@ -20,40 +19,11 @@ _ECHOES = 4
 _WEIGHED = 3
 
 
-def taken_back(
-    claim: str,
-    line: Line,
-    transcript: Transcript,
-    promising: Mapping[Line, float],
-    judge: Judge,
-    watch: Watch,
-) -> bool:
-    """`line` is the last of the writer's that `claim` rests on."""
-    if not transcript.onward(line, 1):
-        return False
-    if not judge.reads_passages:
-        return (
-            chance("reversal", reversal_signs(claim, line, transcript, promising, judge, watch))
-            >= REVERSED
-        )
-    passages = [_exchange(echo, transcript) for echo in transcript.echoes(line, _WEIGHED)]
-    verdicts = judge.weigh([(passage, claim) for passage in dict.fromkeys(passages)], watch)
-    return any(verdict.contradicts > 0.5 for verdict in verdicts)
-
-
-def _exchange(line: Line, transcript: Transcript) -> str:
-    """A later line with the rest of its thought, which may be a doubt that is then overcome."""
-    return " ".join(other.text for other in [line, *transcript.after(line, 6)])
-
-
 def reversal_signs(
-    claim: str,
-    line: Line,
-    transcript: Transcript,
-    promising: Mapping[Line, float],
-    judge: Judge,
-    watch: Watch,
+    line: Line, transcript: Transcript, promising: Mapping[Line, float], judge: Judge, watch: Watch
 ) -> Signs:
+    said_here = trimmed(line.text)
+    claim = f"{said_here[:1].upper()}{said_here[1:]}."
     onward = transcript.onward(line, _LINES_ONWARD)
     # A change of heart is about the latest commitment, unless it names another.
     wake = list(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from app.core.english import Word, keywords, tag
 from app.moves.distill import cues
-from app.moves.distill.odds import Signs
 from app.moves.distill.transcript import Line, Transcript
 from app.moves.distill.trimming import trimmed
+from app.moves.distill.weights import Signs
 
 _PHRASES = {
     "hedges": cues.hedges,
@@ -23,6 +23,10 @@ _PHRASES = {
     "chats": cues.chats,
     "runs an errand": cues.runs_an_errand,
     "refuses": cues.refuses,
+    "holds back": cues.holds_back,
+    "mocks": cues.mocks,
+    "declines": cues.declines,
+    "depends": cues.depends,
     "first person": cues.first_person,
 }
 _SUBJECTS = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from app.context.snapshot import Turn
 from app.core.english import keywords
@@ -99,8 +99,10 @@ class Transcript:
                 uses[keyword].append(line.number)
         return uses
 
-    def context(self, line: Line, most: int = 12) -> list[str]:
-        return [other.text for other in self.lines[max(0, line.number - most) : line.number]]
+
+def as_turns(lines: Sequence[Line]) -> list[Turn]:
+    runs = groupby(lines, key=lambda line: (line.turn, line.role))
+    return [Turn(role, " ".join(line.text for line in run)) for (_, role), run in runs]
 
 
 def _pieces(text: str) -> Iterator[str]:

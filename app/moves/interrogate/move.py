@@ -1,22 +1,35 @@
-"""The one pipeline: read the ask, let the model or the harness word a reply, gate it."""
+"""Find what an idea goes against, choose a stance, and have the model word it through the gate."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from app.context.layout import Layout
+from app.context.layout import Layout, lay_out
 from app.context.snapshot import Entry, Snapshot, Turn
 from app.core.errors import Invalid
+from app.core.languages import ENGLISH, language_of
+from app.core.prompts import prompt
+from app.core.text import excerpt
 from app.core.watch import Watch
-from app.core.words import Move, Role, Stance
-from app.engine.abilities import Models, Prompt
-from app.moves.interrogate import asks, composed, fallacy, session
-from app.moves.interrogate.asks import Ask
-from app.moves.interrogate.guide import Guide
+from app.core.words import EntryKind, Move, Role, Stance
+from app.engine.abilities import Message, Models, Prompt
+from app.engine.shapes import Shape, Text
+from app.moves.asking import Ask, speak
+from app.moves.conflict import CONFLICT, conflicts
+from app.moves.interrogate import session
+from app.moves.interrogate.understanding import MESSAGE, Expects
+from app.moves.interrogate.verdict import SOUNDNESS, phrase, verdict
 from app.moves.results import Reply
-from app.stance.card import Rule
-from app.stance.forms import Talk, is_question, verdict
+from app.stance.forms import Form, Question, Statements
 from app.stance.gate import Gate
+from app.stance.prose import is_prose
 from app.stance.release import Release
+
+_REPLY = Ask("moves/interrogate", "reply")
+_TEMPERATURE = 0.3
+_MOST_CHARACTERS = 600
+_LONGEST_QUOTE = 240
+_RECENT_TURNS = 6
 
 
 def interrogate(
@@ -26,58 +39,112 @@ def interrogate(
     watch: Watch,
     say: Callable[[str], None],
     *,
+    expects: Expects = Expects.QUESTION,
     note: Entry | None = None,
 ) -> Reply:
     """Reply to the last turn, which is the writer's. `note` is the one being hardened, if any."""
     if not turns or turns[-1].role is not Role.WRITER or not turns[-1].text.strip():
         raise Invalid("There is nothing to question yet. Throw an idea first.")
-    ask = asks.read(turns[-1].text)
-    release = _release(snapshot, turns, ask, models, say)
-    layout = Layout(())
-    if models.composes:
-        layout = composed.layout(snapshot, turns, models)
-        composed.reply(layout.prompt, ask, release, models, watch)
-    if release.enough:
-        stance = _stance(release.said, ask)
+    said = session.said_by(Role.WRITER, turns)
+    language = _language(said)
+    others = [entry for entry in snapshot.entries if not note or entry.id != note.id]
+    against = conflicts(said[-1], others, models, watch)
+    news = next((entry for entry in against if not _was_just_quoted(entry, turns)), None)
+    if expects is Expects.ANSWER:
+        stance = Stance.ANSWER
+    elif against or expects is Expects.PROSE or language != ENGLISH:
+        stance = Stance.QUESTION
     else:
-        others = tuple(entry for entry in snapshot.entries if not note or entry.id != note.id)
-        stance = Guide(replace(snapshot, entries=others), turns, release, models, watch).reply(ask)
-    way_out = stance in (Stance.HOLDS, Stance.NOT_YET) or session.way_out_is_due(turns)
-    if way_out:
+        stance = verdict(turns, models, watch) or Stance.QUESTION
+    cue = prompt(
+        "moves/interrogate",
+        "cue",
+        conflict=_quote(news) if news and stance is Stance.QUESTION else "",
+        holds=stance is Stance.HOLDS,
+        not_yet=stance is Stance.NOT_YET,
+        fishes=expects is Expects.PROSE,
+    )
+    layout = _layout(snapshot, turns, models, cue)
+
+    canon = [snapshot.title, *(entry.text for entry in snapshot.entries)]
+    gate = Gate(snapshot.voice, Move.INTERROGATE, [*said[::-1], *canon], session.asked(turns))
+    lead_in, form = _wanted(stance, language, partial(is_prose, judge=models.judge, watch=watch))
+    release = Release(gate, form, say)
+    if news:
+        release.open_with(_conflict_line(news, language))
+    is_verdict = stance in (Stance.HOLDS, Stance.NOT_YET)
+    if is_verdict:
+        release.open_with(phrase(stance, snapshot.voice, turns))
+    speak(
+        layout.prompt,
+        lead_in,
+        release,
+        "reply",
+        models.writer,
+        watch,
+        most=_MOST_CHARACTERS,
+        temperature=_TEMPERATURE,
+    )
+    way_out = is_verdict or (stance is Stance.QUESTION and session.way_out_is_due(turns))
+    if way_out and language == ENGLISH:
         release.add(session.WAY_OUT)
     return Reply(
         release.text,
         stance,
         way_out,
-        wants_draft=ask is Ask.FISHING,
+        wants_draft=expects is Expects.PROSE,
+        conflicts=tuple(entry for entry in against if entry.kind is EntryKind.INTENT),
         left_out=layout.left_out,
         turns_left_out=layout.turns_left_out,
         rejections=tuple(release.rejections),
     )
 
 
-def read_ahead_prompt(snapshot: Snapshot, turns: Sequence[Turn], models: Models) -> Prompt | None:
-    """The start of the prompt to come, where the last turn is what has been typed so far.
-
-    None for the starter set, whose writer never reads the project: its judge searches it.
-    """
-    return composed.layout(snapshot, turns, models).prompt if models.composes else None
+def read_ahead_prompt(snapshot: Snapshot, turns: Sequence[Turn], models: Models) -> Prompt:
+    """The start of the prompt to come, where the last turn is what has been typed so far."""
+    return _layout(snapshot, turns, models).prompt
 
 
-def _release(
-    snapshot: Snapshot, turns: Sequence[Turn], ask: Ask, models: Models, say: Callable[[str], None]
-) -> Release:
-    said = session.said_by(Role.WRITER, turns)
-    canon = [snapshot.title, *(entry.text for entry in snapshot.entries)]
-    card = snapshot.voice
-    if fallacy.KEY not in models.calibration:
-        unnamed = [Rule(term) for term in fallacy.JARGON if term not in said[-1].lower()]
-        card = replace(card, bans=(*card.bans, *unnamed))
-    gate = Gate(card, Move.INTERROGATE, [*reversed(said), *canon], session.asked(turns))
-    answers = ask in (Ask.QUESTION, Ask.OPINION)
-    return Release(gate, Talk(said, canon, answers=answers, fishing=ask is Ask.FISHING), say)
+def standing_prompts(models: Models) -> list[Prompt]:
+    """The examples that any turn may need, whatever its project."""
+    asks = [MESSAGE, *(one.ask for one in (CONFLICT, SOUNDNESS) if one.trust(models).model)]
+    return [[*ask.examples, Message("user", "")] for ask in asks]
 
 
-def _stance(said: Sequence[str], ask: Ask) -> Stance:
-    answered = ask in (Ask.QUESTION, Ask.OPINION) and not is_question(said[0])
-    return verdict(said[0]) or (Stance.ANSWER if answered else Stance.QUESTION)
+def _layout(snapshot: Snapshot, turns: Sequence[Turn], models: Models, cue: str = "") -> Layout:
+    """The cue comes last, so that all before it can be read while the writer types."""
+    *earlier, last = session.as_written(turns)
+    cued = replace(last, text=f"{last.text}\n{cue.strip()}") if cue.strip() else last
+    return lay_out(snapshot, Move.INTERROGATE, _REPLY(), [*earlier, cued], models.writer)
+
+
+def _language(said: Sequence[str]) -> str:
+    """A word or two in answer are in the language of what went before."""
+    latest = said[-1] if len(said[-1]) > 40 else " ".join(said[-3:][::-1])
+    return language_of(latest)
+
+
+def _wanted(stance: Stance, language: str, is_prose: Callable[[str], bool]) -> tuple[Shape, Form]:
+    if stance is Stance.QUESTION:
+        lead_in = ("Weak point: ", Text(_MOST_CHARACTERS), f"Question in {language}: ")
+        return lead_in, Question(language, is_prose)
+    most = 3 if stance is Stance.ANSWER else 1
+    return (f"Answer in {language}: ",), Statements(language, is_prose, most)
+
+
+def _quote(entry: Entry) -> str:
+    return excerpt(entry.text, _LONGEST_QUOTE)
+
+
+def _was_just_quoted(entry: Entry, turns: Sequence[Turn]) -> bool:
+    opening = _quote(entry).rstrip(".…")
+    return any(opening in reply for reply in session.said_by(Role.READER, turns[-_RECENT_TURNS:]))
+
+
+def _conflict_line(entry: Entry, language: str) -> str:
+    """In another language the quotation stands alone, and the page says what it is."""
+    quote = f"“{_quote(entry).rstrip('…')}”"
+    if language != ENGLISH:
+        return quote
+    called = "note" if entry.kind is EntryKind.IDEA else entry.kind
+    return f"That goes against your {called} {quote}" + ("" if quote[-2] in ".?!" else ".")

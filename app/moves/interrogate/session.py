@@ -16,24 +16,22 @@ def said_by(role: Role, turns: Sequence[Turn]) -> list[str]:
     return [turn.text for turn in turns if turn.role is role]
 
 
-def questions_in(reply: str) -> list[str]:
-    return list(filter(is_question, whole_sentences([reply])))
-
-
 def asked(turns: Sequence[Turn]) -> list[str]:
-    return [question for reply in said_by(Role.READER, turns) for question in questions_in(reply)]
+    replies = said_by(Role.READER, turns)
+    return [one for reply in replies for one in whole_sentences([reply]) if is_question(one)]
+
+
+def since_the_last_verdict(turns: Sequence[Turn]) -> Sequence[Turn]:
+    """A verdict or a proposal closes the talk about one idea."""
+    closing = (Stance.HOLDS, Stance.NOT_YET, Stance.PROPOSED)
+    last = max((at for at, turn in enumerate(turns) if turn.stance in closing), default=-1)
+    return turns[last + 1 :]
 
 
 def way_out_is_due(turns: Sequence[Turn]) -> bool:
-    """Whether three questions have been answered since the way out was last offered."""
-    answered = 0
-    for turn in turns:
-        if turn.role is Role.READER:
-            if turn.text.endswith(WAY_OUT) or turn.stance in (Stance.HOLDS, Stance.NOT_YET):
-                answered = 0
-            else:
-                answered += len(questions_in(turn.text))
-    return answered >= _QUESTIONS_BEFORE_THE_WAY_OUT
+    """Whether three more questions have been answered."""
+    answered = len(asked(since_the_last_verdict(turns)))
+    return answered > 0 and answered % _QUESTIONS_BEFORE_THE_WAY_OUT == 0
 
 
 def as_written(turns: Sequence[Turn]) -> list[Turn]:

@@ -1,27 +1,27 @@
 """A sparring draft: the one place where mentat writes prose, and only because it was asked to."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 
 from app.context.layout import lay_out
 from app.context.snapshot import Snapshot, Turn
-from app.core.errors import Invalid, ModelError
+from app.core.errors import Invalid
+from app.core.languages import language_of
 from app.core.prompts import prompt
 from app.core.text import excerpt, sentences
 from app.core.watch import Watch
 from app.core.words import Move, ProposalKind, Role
-from app.engine.abilities import Message, Models, Prompt
-from app.engine.shapes import Sentence, Shape, optional
-from app.moves.interrogate import session
+from app.engine.abilities import Models
+from app.moves.asking import Ask, speak
 from app.moves.results import Suggestion
 from app.stance.forms import Draft
 from app.stance.gate import Gate
-from app.stance.release import ATTEMPTS, Release
-from app.stance.wording import content, cue
+from app.stance.release import Release
 
-_ASKING = cue(r"^.{0,60}?\b(?:draft|spar|write|compose)\b(?: (?:me|of|for|on|about|a|with))*:?\s*")
-_WORDS_OF_ASKING = content("write give show sparring draft spar please want need like quick rough")
+_ASK = Ask("moves/propose", "sparring")
 _RECENT_TURNS = 4
 _TURN_CHARACTERS = 500
+_MOST_CHARACTERS = 1500
+_TEMPERATURE = 0.7
 
 
 def spar(
@@ -33,43 +33,23 @@ def spar(
     say: Callable[[str], None],
 ) -> list[Suggestion]:
     """Call only on the writer's own ask. An empty `request` means the idea under discussion."""
-    said = [text for text in session.said_by(Role.WRITER, turns) if text != request]
-    ideas = said[-_RECENT_TURNS:] or [entry.text for entry in snapshot.entries[-1:]]
-    has_subject = bool(content(request) - _WORDS_OF_ASKING)
-    if not has_subject and not ideas:
+    said = [turn.text for turn in turns if turn.role is Role.WRITER and turn.text != request]
+    ideas = [excerpt(idea, _TURN_CHARACTERS) for idea in said[-_RECENT_TURNS:]]
+    if not request.strip() and not ideas:
         raise Invalid("Say what the sparring draft should be of, or throw an idea first.")
-    laid_out = _prompt(request if has_subject else "", ideas, snapshot, models)
+    asked = prompt("moves/propose", "sparring-request", ideas=ideas, request=request or "Draft it.")
+    layout = lay_out(snapshot, Move.PROPOSE, _ASK(), [Turn(Role.WRITER, asked)], models.writer)
     rejected = [span.text for text in snapshot.rejected for span in sentences(text)]
     release = Release(Gate(snapshot.voice, Move.PROPOSE, said, rejected), Draft(), say)
-
-    def attempt(number: int) -> Generator[str, None, None]:
-        kept = (f"{release.text} ",) if release.said else ()
-        seed = len(turns) * ATTEMPTS + number
-        return models.writer.write(
-            laid_out, (*kept, *_paragraph(Draft.MOST_SENTENCES)), watch, seed=seed
-        )
-
-    release.draw(attempt)
-    if not release.said:
-        raise ModelError("The model wrote no draft that could be shown. Ask again, in other words.")
-    evidence = request if request.strip() else ideas[-1]
+    speak(
+        layout.prompt,
+        (f"Draft in {language_of(' '.join([request, *ideas]))}: ",),
+        release,
+        "draft",
+        models.writer,
+        watch,
+        most=_MOST_CHARACTERS,
+        temperature=_TEMPERATURE,
+    )
+    evidence = request if request.strip() else said[-1]
     return [Suggestion(ProposalKind.SPARRING, release.text, (evidence,))]
-
-
-def _prompt(request: str, ideas: Sequence[str], snapshot: Snapshot, models: Models) -> Prompt:
-    recent = [excerpt(idea, _TURN_CHARACTERS) for idea in ideas]
-    if models.composes:
-        asked = prompt(
-            "moves", "propose-spar-request", ideas=recent, request=request or "Draft it."
-        )
-        brief = prompt("moves", "propose-spar")
-        return lay_out(
-            snapshot, Move.PROPOSE, brief, [Turn(Role.WRITER, asked)], models.writer
-        ).prompt
-    subject = excerpt(_ASKING.sub("", request), _TURN_CHARACTERS) or " ".join(recent[-2:])
-    return [Message("user", prompt("moves", "propose-spar-starter", subject=subject))]
-
-
-def _paragraph(most: int) -> Shape:
-    sentence = Sentence(".?!。", 320)
-    return (sentence, optional(" ", *_paragraph(most - 1))) if most > 1 else (sentence,)

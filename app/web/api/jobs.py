@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from app.core.words import JobState, Phase
-from app.jobs import checking, interrogating, proposing, records
+from app.jobs import checking, distilling, interrogating, proposing, records
 from app.jobs.ahead import Expected
 from app.jobs.desk import Desk
 from app.store import sessions
@@ -54,7 +54,7 @@ def interrogate(id: str, body: Text, write: Write, desk: TheDesk) -> JobView:
 
 @router.post("/sessions/{id}/distill", status_code=202)
 def distill(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: proposing.start_distill(db, sessions.usable(db, id))), desk)
+    return view(write(lambda db: distilling.start(db, sessions.usable(db, id))), desk)
 
 
 @router.post("/sessions/{id}/propose", status_code=202)

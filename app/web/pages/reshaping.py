@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from app.core.words import NoteState, ProposalKind, ProposalState
+from app.core.words import NoteState, ProposalKind, ProposalState, Request
 from app.jobs import reshaping
-from app.moves.reshaping import Reshaping
 from app.proposals import queue
 from app.proposals.preview import Preview, preview
 from app.store import intents, notes
@@ -47,7 +46,7 @@ def outcome(db: Db, job: Job | None, proposals: Sequence[Proposal]) -> Outcome:
 @router.get("/projects/{id}/restructure")
 def show_restructuring(id: str, page: Page) -> Response:
     db, project = page.db, get(page.db, Project, id)
-    job = reshaping.latest(db, Reshaping.OUTLINE, id)
+    job = reshaping.latest(db, Request.OUTLINE, id)
     return page.show(
         "restructure.html",
         project,
@@ -69,7 +68,7 @@ def ask_for_outline(id: str, page: Page, write: Write, text: Field = "") -> Resp
 @router.get("/projects/{id}/notes/merge")
 def show_merging(id: str, page: Page) -> Response:
     db, project = page.db, get(page.db, Project, id)
-    job = reshaping.latest(db, Reshaping.MERGE, id)
+    job = reshaping.latest(db, Request.MERGE, id)
     merges = queue.of_kind(db, ProposalKind.MERGE, id)
     return page.show("merge.html", project, outcome=outcome(db, job, merges))
 
@@ -82,7 +81,7 @@ def ask_for_merging(id: str, page: Page, write: Write) -> Response:
 
 @router.get("/inbox/sort")
 def show_sorting(page: Page) -> Response:
-    job = reshaping.latest(page.db, Reshaping.SORT, reshaping.INBOX)
+    job = reshaping.latest(page.db, Request.SORT, reshaping.INBOX)
     sortings = queue.of_kind(page.db, ProposalKind.SORTING)
     return page.show("sort.html", outcome=outcome(page.db, job, sortings))
 

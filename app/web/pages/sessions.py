@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from app.core.words import Move, Role
-from app.jobs import calling, interrogating, proposing, records
+from app.core.words import Move, Request, Role
+from app.jobs import calling, distilling, interrogating, proposing, records
 from app.jobs.ahead import Expected
 from app.jobs.offers import offers
 from app.proposals import queue
@@ -16,7 +16,7 @@ from app.proposals.preview import Preview, preview
 from app.store import sessions, sights
 from app.store.database import Db, find, get
 from app.store.sights import Sight
-from app.store.tables import Job, Note, Project, Session, Turn
+from app.store.tables import Intent, Job, Note, Project, Session, Turn
 from app.web.depends import Write
 from app.web.page import Field, Page
 
@@ -31,6 +31,7 @@ class Moment:
     job: Job | None
     turns: list[Turn] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)
+    conflicts: list[Intent] = field(default_factory=list)
 
 
 def _moments(db: Db, session: Session) -> list[Moment]:
@@ -41,10 +42,26 @@ def _moments(db: Db, session: Session) -> list[Moment]:
         if turn.role is Role.WRITER or not moments:
             moments.append(Moment(turn.created, answering.get(turn.id)))
         moments[-1].turns.append(turn)
-    requests = {job.id: Moment(job.created, job) for job in jobs if job.kind != Move.INTERROGATE}
+    moments += [Moment(job.created, job) for job in jobs if job.kind != Move.INTERROGATE]
+    by_job = {moment.job.id: moment for moment in moments if moment.job}
     for proposal in queue.of_session(db, session.id):
-        requests[proposal.job_id or ""].previews.append(preview(db, proposal))
-    return sorted([*moments, *requests.values()], key=lambda moment: moment.began)
+        by_job[proposal.job_id or ""].previews.append(preview(db, proposal))
+    moments.sort(key=lambda moment: moment.began)
+    _show_conflicts(db, moments)
+    return moments
+
+
+def _show_conflicts(db: Db, moments: list[Moment]) -> None:
+    """Each intent at the last turn that went against it, unless a proposal has come since."""
+    shown: set[str] = set()
+    for moment in reversed(moments):
+        if moment.previews:
+            return
+        for raised in ((moment.job and moment.job.result) or {}).get("conflicts", ()):
+            intent = db.get(Intent, raised["id"])
+            if intent and not (intent.retired or intent.removed or intent.id in shown):
+                shown.add(intent.id)
+                moment.conflicts.append(intent)
 
 
 @router.get("/sessions/{id}")
@@ -70,12 +87,12 @@ def say(id: str, page: Page, write: Write, text: Field = "", act: Field = "") ->
     def start(db: Db) -> Job:
         session = sessions.usable(db, id)
         if act == "spar":
-            return proposing.start(db, session, text, "spar")
+            return proposing.start(db, session, text, Request.SPAR)
         if act == "propose":
             return proposing.start(db, session, text)
         if act.startswith("tool "):
             return calling.start(db, session, act.removeprefix("tool "), text)
-        return interrogating.start(db, session, text)
+        return interrogating.start(db, session, text, as_an_idea=act == "question")
 
     job = write(start)
     page.desk.ahead.expect(Expected(job.project_id or "", id))
@@ -84,13 +101,13 @@ def say(id: str, page: Page, write: Write, text: Field = "", act: Field = "") ->
 
 @router.post("/sessions/{id}/crystallize")
 def crystallize(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: proposing.start(db, sessions.usable(db, id), "", "crystallize"))
+    write(lambda db: proposing.start(db, sessions.usable(db, id), "", Request.CRYSTALLIZE))
     return page.stay()
 
 
 @router.post("/sessions/{id}/distill")
 def distill(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: proposing.start_distill(db, sessions.usable(db, id)))
+    write(lambda db: distilling.start(db, sessions.usable(db, id)))
     return page.stay()
 
 
@@ -103,6 +120,22 @@ def end(id: str, page: Page, write: Write) -> Response:
 @router.post("/sessions/{id}/park")
 def park(id: str, page: Page, write: Write) -> Response:
     write(lambda db: sessions.park(db, sessions.usable(db, id)))
+    return page.stay()
+
+
+@router.post("/turns/{id}/resolve")
+def resolve_conflict(
+    id: str,
+    page: Page,
+    write: Write,
+    intent_id: Field = "",
+    keep_both: Annotated[bool, Form()] = False,
+) -> Response:
+    def start(db: Db) -> Job:
+        turn, intent = get(db, Turn, id), get(db, Intent, intent_id)
+        return proposing.start_resolving(db, turn, intent.id, keep_both=keep_both)
+
+    write(start)
     return page.stay()
 
 

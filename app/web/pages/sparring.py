@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.text import excerpt
-from app.core.words import ProposalState
+from app.core.words import ProposalState, Request
 from app.jobs import proposing
 from app.proposals import review
 from app.store import sessions, sparring
@@ -42,7 +42,7 @@ def ask(id: str, page: Page, write: Write, text: Field = "") -> Response:
     def start(db: Db) -> Job:
         session = sessions.start(db, get(db, Prose, id).project_id)
         session.title = excerpt(text)
-        return proposing.start(db, session, text, "spar")
+        return proposing.start(db, session, text, Request.SPAR)
 
     return page.go(f"/prose/{id}?draft={write(start).id}")
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
+from app.core.words import Request
 from app.jobs import feedback, reshaping
-from app.moves.reshaping import Reshaping
 from app.stance.card import Card
 from app.store import cards, revisions
 from app.store.database import Db, find, get
@@ -57,7 +57,7 @@ def hint(db: Reading) -> Response:
 def show_card(id: str, page: Page) -> Response:
     card = get(page.db, VoiceCard, id)
     history = revisions.wordings(page.db, id)
-    job = reshaping.latest(page.db, Reshaping.AMEND, id)
+    job = reshaping.latest(page.db, Request.AMEND, id)
     return page.show(
         "card.html",
         card=card,

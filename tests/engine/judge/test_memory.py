@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from app.core.errors import Cancelled
-from app.engine.judge.memory import Memory
+from app.engine.memory import Memory
 
 
 def ask(folder, questions, asker="judge", **options):

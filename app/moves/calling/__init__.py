@@ -1,9 +1,0 @@
-"""Propose, where the request is for a tool: which one, and a value for each of its fields.
-
-The model is shown signatures, the request and at most one turn. It never sees the project here.
-"""
-
-from app.moves.calling.asking import Asked, guessed, named
-from app.moves.calling.filling import Filled, fill
-
-__all__ = ["Asked", "Filled", "fill", "guessed", "named"]

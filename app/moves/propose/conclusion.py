@@ -1,0 +1,122 @@
+"""An intent, a decision or an open question, because the writer asked to have it kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from app.context.snapshot import Entry, Snapshot, Turn
+from app.core.errors import Invalid, NotFound
+from app.core.text import excerpt, sentences
+from app.core.watch import Silent, Watch
+from app.core.words import Move, ProposalKind, Role, Stance
+from app.engine.abilities import Judge, Models
+from app.moves.conclusion import Conclusion, says_it_already, worded
+from app.moves.conflict import conflicts
+from app.moves.results import Suggestion
+from app.stance.wording import same_words
+
+_TURNS_READ = 8
+_NEAR_ENOUGH = 0.3
+_NEARLY_AS_NEAR = 0.8
+
+
+@dataclass(frozen=True)
+class Talk:
+    """What a request to keep something refers to. A button leaves `request` empty."""
+
+    request: str
+    turns: Sequence[Turn]
+    note: Entry | None = None
+    """The one that the session is hardening."""
+
+
+def crystallize(talk: Talk, snapshot: Snapshot, models: Models, watch: Watch) -> list[Suggestion]:
+    """An intent that contradicts an older one takes its place."""
+    kinds = [ProposalKind.INTENT, *[ProposalKind.DECISION] * bool(talk.request)]
+    made = _suggest(talk, kinds, snapshot, models, watch)
+    return [_superseding(one, snapshot, models, watch) for one in made]
+
+
+def keep_both(talk: Talk, snapshot: Snapshot, models: Models, watch: Watch) -> list[Suggestion]:
+    """The idea as an intent, beside the one that it seemed to go against."""
+    return _suggest(replace(talk, request=""), [ProposalKind.INTENT], snapshot, models, watch)
+
+
+def keep_open(talk: Talk, snapshot: Snapshot, models: Models, watch: Watch) -> list[Suggestion]:
+    return _suggest(talk, [ProposalKind.QUESTION], snapshot, models, watch)
+
+
+def replace_intent(
+    talk: Talk, raised: Entry | None, snapshot: Snapshot, models: Models, watch: Watch
+) -> list[Suggestion]:
+    """The intent to go is the one that the request describes, or else the one last `raised`."""
+    said = [turn.text for turn in talk.turns if turn.role is Role.WRITER]
+    old = _nearest(talk.request, snapshot.intents, models.judge, watch) or raised
+    old = old or _nearest(" ".join(said[-2:]), snapshot.intents, models.judge, watch)
+    if old is None:
+        raise NotFound("No intent of this project is about that. Quote the one to replace.")
+    made = _suggest(talk, [ProposalKind.INTENT], snapshot, models, watch, old)
+    return [replace(one, supersedes_id=old.id) for one in made]
+
+
+def _suggest(
+    talk: Talk,
+    kinds: Sequence[ProposalKind],
+    snapshot: Snapshot,
+    models: Models,
+    watch: Watch,
+    old: Entry | None = None,
+) -> list[Suggestion]:
+    """Nothing, if an intent says as much already or the writer has rejected it."""
+    before = _recent(talk)
+    said = [turn.text for turn in before if turn.role is Role.WRITER]
+    if not said and not talk.request:
+        raise Invalid("There is no idea here to make an intent of. Throw one first.")
+    replaced = old.text if old else ""
+    conclusion = worded(
+        talk.request, before, snapshot.voice, Move.PROPOSE, models, watch, kinds=kinds, old=replaced
+    )
+    known = [*(one.text for one in snapshot.intents if one != old), *snapshot.rejected]
+    if says_it_already(conclusion.text, known, models.judge, watch) is not None or (
+        old and same_words(conclusion.text, [old.text])
+    ):
+        return []
+    evidence = _evidence(conclusion, said, talk.request, models.judge, watch)
+    note_id = talk.note.id if talk.note and not talk.request else None
+    return [Suggestion(conclusion.kind, conclusion.text, evidence, note_id)]
+
+
+def _recent(talk: Talk) -> list[Turn]:
+    """The latest turns, up to the writer's last. A button in a note's session is for the note."""
+    recent = [turn for turn in talk.turns if turn.stance is not Stance.PROPOSED][-_TURNS_READ:]
+    while recent and recent[-1].role is Role.READER and not talk.request:
+        recent.pop()
+    if talk.note and not talk.request and all(turn.text != talk.note.text for turn in recent):
+        recent.insert(0, Turn(Role.WRITER, talk.note.text))
+    return recent
+
+
+def _evidence(
+    conclusion: Conclusion, said: Sequence[str], request: str, judge: Judge, watch: Watch
+) -> tuple[str, ...]:
+    """The writer's sentences that are nearest to the wording, and their request."""
+    spans = [span.text for text in said for span in sentences(text)]
+    spans = [*dict.fromkeys([*spans, request] if request else spans)]
+    [row] = judge.nearness([conclusion.text], spans, Silent(watch))
+    enough = _NEARLY_AS_NEAR * max(row)
+    return tuple(
+        one for one, near in zip(spans, row, strict=True) if near >= enough or one == request
+    )
+
+
+def _superseding(made: Suggestion, snapshot: Snapshot, models: Models, watch: Watch) -> Suggestion:
+    if made.kind is not ProposalKind.INTENT:
+        return made
+    against = conflicts(made.text, snapshot.intents, models, watch)
+    return replace(made, supersedes_id=against[0].id) if against else made
+
+
+def _nearest(text: str, intents: Sequence[Entry], judge: Judge, watch: Watch) -> Entry | None:
+    if not text or not intents:
+        return None
+    [row] = judge.nearness([excerpt(text, 600)], [one.text for one in intents], Silent(watch))
+    return intents[row.index(max(row))] if max(row) >= _NEAR_ENOUGH else None

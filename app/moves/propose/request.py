@@ -1,0 +1,37 @@
+"""Which kind of proposal a request asks for."""
+
+import re
+
+from app.core.text import excerpt
+from app.core.watch import Watch
+from app.core.words import Request
+from app.engine.abilities import Models
+from app.moves.asking import Ask, likeliest
+from app.stance import quotes
+
+_ASK = Ask("moves/propose", "request")
+_LABELS = {
+    "chat": None,
+    "rule": Request.CRYSTALLIZE,
+    "replace": Request.REPLACE,
+    "undecided": Request.KEEP_OPEN,
+    "write": Request.SPAR,
+    "file": Request.FILE,
+    "inbox": Request.SORT,
+    "outline": Request.OUTLINE,
+    "duplicates": Request.MERGE,
+    "tone": Request.AMEND,
+    "web": Request.TOOL,
+}
+_A_DRAFT_BY_NAME = re.compile(r"(?i)\bspar(?:ring)?\b|\b(?:an?|rough) (?:\w+,? ){0,2}draft\b")
+_MOST_CHARACTERS = 600
+
+
+def requested(text: str, models: Models, watch: Watch) -> Request | None:
+    asked = _ASK(text=excerpt(text, _MOST_CHARACTERS))
+    return [*_LABELS.values()][likeliest(asked, [*_LABELS], models.writer, watch)]
+
+
+def names_a_sparring_draft(text: str) -> bool:
+    """Prose needs these very words as well as the model's reading, so no model can infer it."""
+    return bool(_A_DRAFT_BY_NAME.search(quotes.own_words(text)))
