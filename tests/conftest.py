@@ -48,13 +48,17 @@ def small_gguf():
 @pytest.fixture(scope="session")
 def judge(library, tmp_path_factory):
     """The real one."""
-    with closing(Loader(library, tmp_path_factory.mktemp("judge")).entailment_judge(Watch())) as real:
+    with closing(
+        Loader(library, tmp_path_factory.mktemp("judge")).entailment_judge(Watch())
+    ) as real:
         yield real
 
 
 @pytest.fixture(scope="session")
 def recording(request):
-    writer = RecordedWriter(request.getfixturevalue("starter").writer if request.config.getoption("record") else None)
+    writer = RecordedWriter(
+        request.getfixturevalue("starter").writer if request.config.getoption("record") else None
+    )
     yield writer
     writer.save()
 

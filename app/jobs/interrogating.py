@@ -50,9 +50,13 @@ def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
     if isinstance(meant, Expects):
         return _reply(asked, meant, run, models)
     want = Request.TOOL if calling.is_asked_for(toolbox, asked.text, run) else meant
-    submit = proposing.carry_out(want, asked.text, asked.position - 1, run, models)
+    until = asked.position - 1
+    submit = proposing.carry_out(want, asked.text, until, run, models)
 
     def finish(db: Db) -> dict[str, Any]:
+        # As a propose job has them, so that a stale proposal can be asked for again.
+        terms = {"want": want, "text": asked.text, "until": until}
+        find(db, Job, run.job.id).request = run.job.request | terms
         made = submit(db)
         text = _PROPOSED if made["proposals"] else _NOTHING_TO_PROPOSE
         sessions.reply(db, asked, text).stance = Stance.PROPOSED

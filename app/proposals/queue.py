@@ -113,9 +113,13 @@ def of_kind(db: Db, kind: ProposalKind, project_id: str | None = None) -> list[P
 
 
 def rejected_wordings(db: Db, project_id: str) -> tuple[str, ...]:
+    """A wording that the writer changed before approving it was turned down too."""
+    was_edited = (col(Proposal.state) == ProposalState.APPROVED) & (
+        col(Proposal.approved_text) != Proposal.text
+    )
     query = select(Proposal.text).where(
         Proposal.project_id == project_id,
-        Proposal.state == ProposalState.REJECTED,
+        (col(Proposal.state) == ProposalState.REJECTED) | was_edited,
         col(Proposal.kind).in_(CONCLUSIONS),
     )
     return tuple(db.exec(query))

@@ -24,7 +24,7 @@ def way(db: Db, proposal: Proposal) -> Way | None:
     if proposal.project_id and find(db, Project, proposal.project_id).removed:
         return None
     job = db.get(Job, proposal.job_id) if proposal.job_id else None
-    again = job if job and job.kind == Move.PROPOSE else None
+    again = job if job and "want" in job.request else None
     note = find(db, Note, proposal.note_id) if proposal.note_id else None
     if note and note.removed:
         note = None

@@ -28,6 +28,7 @@ def approve(
     text: str | None = None,
     *,
     retire_conflicts: bool | None = None,
+    keep_both: bool = False,
     seen: str | None = None,
     destinations: Mapping[str, str | None] | None = None,
     parts: Sequence[strands.Terms] | None = None,
@@ -36,6 +37,7 @@ def approve(
 
     Unless told otherwise, a new outline retires the intents that it goes against, and no other
     kind does. `destinations` redirects notes of a sorting, or with None leaves them out.
+    With `keep_both`, an intent is committed beside the one that it would have replaced.
     `seen` is the receipt for the conflicts that the writer was shown. Any other refuses it.
     """
     if destinations:
@@ -60,6 +62,9 @@ def approve(
             f"Not approved yet: it conflicts with the intent “{excerpt(unseen[0].text)}”. "
             "Retire that one, or keep both."
         )
+    if keep_both and proposal.supersedes_id:
+        proposal.conflicts = [*proposal.conflicts, proposal.supersedes_id]
+        proposal.supersedes_id = None
     with revisions.on_behalf_of(db, proposal.id) as made:
         KINDS[proposal.kind].apply(db, proposal, wording)
         for intent in retiring:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from app.core.errors import Conflict
-from app.core.words import ProposalKind, ProposalState
+from app.core.words import Move, ProposalKind, ProposalState
 from app.jobs import dictating, records, weighing
 from app.jobs.desk import Desk
 from app.proposals import queue, renewing, review
@@ -42,7 +42,7 @@ def renew(db: Db, desk: Desk, proposal_id: str) -> Proposal:
         weighing.after_change(db, desk.rack, proposal.project_id)
     elif not ((earlier := renewing.attempt(db, proposal)) and earlier.live):
         request = way.request | {"renews": proposal.id}
-        records.enqueue(db, way.kind, way.project_id, way.subject_id, **request)
+        records.enqueue(db, Move.PROPOSE, way.project_id, way.subject_id, **request)
     return proposal
 
 

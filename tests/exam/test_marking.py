@@ -2,12 +2,12 @@ import json
 from pathlib import Path
 
 import pytest
+from app.exam.luck import luck_of_count, luck_of_ranking
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.core.words import Role
 from app.exam.calibration import better_threshold
-from app.exam.luck import luck_of_count, luck_of_ranking
 from app.exam.sessions import Session, Tally, mark
 from app.exam.suite import suite
 

@@ -1,7 +1,7 @@
 import pytest
+from app.moves.reshaping import Asked, Reshaping, asked
 
 from app.core.watch import Watch
-from app.moves.reshaping import Asked, Reshaping, asked
 from tests.scripted import scripted
 
 

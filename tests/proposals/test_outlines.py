@@ -6,9 +6,9 @@ import pytest
 
 from app.core.errors import Blocked, Conflict, Invalid
 from app.moves.changes import Piece
+from app.moves.propose.outline.steps import Merge, Rename, Shift, Split, Swap, Where
 from app.store import intents, milestones, prose, sittings, trash
 from app.store.sittings import Save
-from app.moves.propose.outline.steps import Merge, Rename, Shift, Split, Swap, Where
 from tests.proposals.project import canon
 
 FIRST, SECOND = "The house burned all night.", "Ilan came at noon with bread."

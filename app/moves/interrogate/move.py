@@ -71,7 +71,7 @@ def interrogate(
     lead_in, form = _wanted(stance, language, partial(is_prose, judge=models.judge, watch=watch))
     release = Release(gate, form, say)
     if news:
-        release.open_with(_conflict_line(news, language))
+        release.add(_conflict_line(news, language))
     is_verdict = stance in (Stance.HOLDS, Stance.NOT_YET)
     if is_verdict:
         release.open_with(phrase(stance, snapshot.voice, turns))

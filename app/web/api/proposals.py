@@ -18,6 +18,8 @@ router = APIRouter()
 class Approval(BaseModel):
     text: str | None = None
     retire_conflicts: bool | None = None
+    keep_both: bool = False
+    """For an intent that would replace another: leave that one in force."""
     destinations: Few[dict[str, str | None]] = {}
     """For a sorting: another project for a note, or null to leave it in the inbox."""
     parts: Few[list[strands.Terms]] | None = None

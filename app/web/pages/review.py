@@ -31,9 +31,16 @@ def show_queue(page: Page) -> Response:
 
 @router.post("/proposals/{id}/approve")
 def approve(
-    id: str, page: Page, write: Write, retire_conflicts: Flag = False, seen: Seen = None
+    id: str,
+    page: Page,
+    write: Write,
+    retire_conflicts: Flag = False,
+    keep_both: Flag = False,
+    seen: Seen = None,
 ) -> Response:
-    deciding.approve(page.desk, write, id, retire_conflicts=retire_conflicts, seen=seen)
+    deciding.approve(
+        page.desk, write, id, retire_conflicts=retire_conflicts, keep_both=keep_both, seen=seen
+    )
     return page.stay()
 
 

@@ -1,11 +1,11 @@
 import pytest
+from app.moves.distill.wording import kind_of, suggested
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.core.watch import Watch
 from app.core.words import ProposalKind
 from app.moves.distill import stand_alone
-from app.moves.distill.wording import kind_of, suggested
 from tests.scripted import SUPPORTS, UNRELATED, ScriptedJudge, scripted
 
 

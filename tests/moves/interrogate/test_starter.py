@@ -1,12 +1,12 @@
 """The real starter set, for which the harness words each reply."""
 
 import pytest
+from app.moves.interrogate.points import points
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.core.words import Stance
 from app.moves.interrogate import asks, grammar, session
-from app.moves.interrogate.points import points
 from app.stance import quotes
 from tests.moves.check.helpers import entries
 from tests.moves.interrogate.talk import Talk

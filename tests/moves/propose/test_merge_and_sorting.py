@@ -1,6 +1,7 @@
 """Merging duplicate notes, and sorting the inbox."""
 
 import pytest
+from app.moves.tidy import merge_notes, sort_inbox
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,7 +9,6 @@ from app.context.snapshot import Entry, Snapshot
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState
-from app.moves.tidy import merge_notes, sort_inbox
 from tests.moves.distill.talk import literal
 from tests.scripted import SUPPORTS, ScriptedJudge, scripted
 
