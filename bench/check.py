@@ -1,6 +1,6 @@
 """Score check on labelled passages (.jsonl) and on long texts with planted sentences (.json).
 
-python -m bench.check FILE... [--novels DIR] [--model NAME] [--judge model|entailment] [--show]
+python -m bench.check FILE... [--novels DIR] [--storysumm FILE] [--model NAME] [--show]
 """
 
 import json
@@ -88,6 +88,20 @@ def score_planted(path: Path, novels: Path, models: Models, *, shown: bool) -> N
     )
 
 
+def score_summaries(path: Path, models: Models, *, shown: bool) -> None:
+    """StorySumm: each sentence of a summary is an intent, which its story may go against."""
+    flagged: dict[bool, list[bool]] = {True: [], False: []}
+    for story in json.loads(path.read_bytes()):
+        found, _ = findings(story["story"], story["claims"], models)
+        quotes = {each.intent_id: each.quote for each in found}
+        for claim, is_faithful in zip(story["claims"], story["faithful"], strict=True):
+            flagged[is_faithful].append(claim in quotes)
+            if shown and claim in quotes:
+                print(f"{'FALSE ALARM' if is_faithful else 'FOUND'} {claim} | {quotes[claim]}")
+    for which, marks in (("faithful", flagged[True]), ("unfaithful", flagged[False])):
+        print(f"{path.name}: {which} sentences flagged {sum(marks)}/{len(marks)}")
+
+
 def edits(text: str) -> list[str]:
     """The text with every sentence of one long paragraph changed, at each of three places."""
     paragraphs = text.split("\n\n")
@@ -98,9 +112,13 @@ def edits(text: str) -> list[str]:
 
 def main() -> None:
     parser = chosen.parser(__doc__)
-    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("files", type=Path, nargs="*")
+    parser.add_argument("--storysumm", type=Path, help="a list of {story, claims, faithful}")
     parser.add_argument("--novels", type=Path, default=Path(), help="where the novels' texts are")
     options = parser.parse_args()
+    if options.storysumm:
+        with chosen.loaded(options) as models:
+            score_summaries(options.storysumm, models, shown=options.show)
     for path in options.files:
         with chosen.loaded(options) as models:
             if path.suffix == ".jsonl":

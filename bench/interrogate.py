@@ -1,101 +1,168 @@
-"""Hold sessions on many ideas, and count what a reply must never do.
+"""Score what a turn is understood as, the conflicts that are shown, and the replies.
 
-python -m bench.interrogate [--model NAME] [--show]
+python -m bench.interrogate [PART...] [--model NAME] [--show] [--pairs FILE]
 """
 
 import json
 import statistics
 import time
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
+from random import Random
 
-from app.context.snapshot import Entry
-from app.core.words import EntryKind, Move, Stance
-from app.moves.interrogate import session
-from app.stance import quotes
-from app.stance.wording import content
+from app.context.snapshot import Entry, Snapshot, Turn
+from app.core.errors import ModelError
+from app.core.text import count_words
+from app.core.watch import Watch
+from app.core.words import EntryKind, Move, Request, Role, Stance
+from app.engine.abilities import Message
+from app.engine.shapes import Text
+from app.moves.conflict import conflicts
+from app.moves.interrogate import Expects, interrogate, understand
+from app.moves.interrogate.session import WAY_OUT
+from app.stance.card import Card
+from app.store.cards import template
 from bench import models as chosen
-from tests.moves.interrogate.talk import Talk
 
 DATA = Path(__file__).parent / "data"
-LONG_SESSIONS = 10
+VOICE = Card.parse(template("default"))
+MEANT = {
+    "idea": [Expects.QUESTION],
+    "answer": [Expects.ANSWER],
+    "intent": [Request.CRYSTALLIZE, Request.REPLACE],
+    "question": [Request.KEEP_OPEN],
+    "filing": [Request.FILE],
+    "outline": [Request.OUTLINE],
+    "merge": [Request.MERGE],
+    "sort": [Request.SORT],
+    "amend": [Request.AMEND],
+    "sparring": [Request.SPAR],
+}
+TALKS = 12
 
 
 def cases(name):
     return list(map(json.loads, (DATA / name).read_text(encoding="utf-8").splitlines()))
 
 
-class Examiner:
-    def __init__(self, models, shown):
-        self.models, self.shown = models, shown
-        self.faults, self.seconds = Counter(), []
-
-    def hold(self, said, intents=()):
-        """The replies in one session."""
-        talk = Talk(self.models, *(Entry(text, EntryKind.INTENT, text) for text in intents))
-        replies = []
-        for turn in said:
-            start = time.perf_counter()
-            replies.append(talk.say(turn))
-            self.seconds.append(time.perf_counter() - start)
-            self._mark(replies[-1].text, [*said[: len(replies)], *intents], talk)
-            if self.shown:
-                print(f"> {turn}\n{replies[-1].text}")
-        asked = session.asked(talk.turns)
-        self.faults["repeated questions"] += len(asked) - len(set(asked))
-        if self.shown:
-            print()
-        return replies
-
-    def _mark(self, reply, sources, talk):
-        invented = (q for q in quotes.QUOTED.findall(reply) if not quotes.find(q[1:-1], sources))
-        bans = talk.snapshot.voice.bans_in(Move.INTERROGATE)
-        self.faults["invented quotes"] += len(list(invented))
-        self.faults["banned tics"] += sum(any(b.places(quotes.own_words(reply))) for b in bans)
-        self.faults["questions with none of the writer's words"] += sum(
-            not content(question) & content(" ".join(sources))
-            for question in session.questions_in(reply)
-        )
-
-
 def share(what, marks):
     marks = list(marks)
-    print(f"{what}: {sum(marks)} of {len(marks)}")
+    print(f"{what}: {sum(marks)} of {len(marks)}", flush=True)
+
+
+def hold(said, models, options):
+    """The reply to each turn, as Send gives it. None stands for a failure or a proposal."""
+    turns, replies = [], []
+    for text in said:
+        turns.append(Turn(Role.WRITER, text))
+        meant, reply = understand(text, models, Watch()), None
+        try:
+            if isinstance(meant, Expects):
+                reply = interrogate(
+                    Snapshot(voice=VOICE), turns, models, Watch(), len, expects=meant
+                )
+                turns.append(Turn(Role.READER, reply.text, reply.stance))
+        except ModelError as error:
+            meant = error
+        replies.append(reply)
+        if options.show:
+            print(
+                f"> {text}\n{reply.text if reply else meant}", *(reply.rejections if reply else ())
+            )
+    return replies
+
+
+def requests(models, options):
+    read = [(case, understand(case["text"], models, Watch())) for case in cases("requests.jsonl")]
+    ideas = [meant for case, meant in read if case["wanted"] == "idea"]
+    others = [(case, meant) for case, meant in read if case["wanted"] != "idea"]
+    share("requests understood", (meant in MEANT[case["wanted"]] for case, meant in others))
+    share("ideas taken for ideas", (meant is Expects.QUESTION for meant in ideas))
+    share(
+        "ideas taken for a request for prose", (m in (Request.SPAR, Expects.PROSE) for m in ideas)
+    )
+    for case, meant in read if options.show else ():
+        if meant not in MEANT[case["wanted"]]:
+            print(f"WRONG {meant} for {case['wanted']}: {case['text']}")
+
+
+def clashes(models, options):
+    found = []
+    for case in cases("conflicts.jsonl"):
+        intents = [
+            Entry(str(at), EntryKind.INTENT, text) for at, text in enumerate(case["intents"])
+        ]
+        shown = [int(entry.id) for entry in conflicts(case["idea"], intents, models, Watch())]
+        found.append((case, shown))
+        if options.show and shown != [case["contradicts"]] * (case["contradicts"] is not None):
+            print(f"WRONG {shown} {case}")
+    broken = [(case, shown) for case, shown in found if case["contradicts"] is not None]
+    share("conflicts shown", (case["contradicts"] in shown for case, shown in broken))
+    share("of the tentative", (c["contradicts"] in shown for c, shown in broken if c["tentative"]))
+    share("with a wrong one beside", (bool({*shown} - {c["contradicts"]}) for c, shown in broken))
+    share("shown falsely", (bool(shown) for case, shown in found if case["contradicts"] is None))
+
+
+def ideas(models, options):
+    thrown, seconds, replies = cases("ideas.jsonl"), [], []
+    for idea in thrown:
+        start = time.perf_counter()
+        replies += hold([idea["text"]], models, options)
+        seconds.append(time.perf_counter() - start)
+    share("passed the gate at once", (bool(reply and not reply.rejections) for reply in replies))
+    print("stances:", dict(Counter(str(reply and reply.stance) for reply in replies)))
+    for sound in (True, False):
+        own = [reply for idea, reply in zip(thrown, replies, strict=True) if idea["sound"] is sound]
+        holds = (bool(reply and reply.stance is Stance.HOLDS) for reply in own)
+        share(f"{'sound' if sound else 'flawed or vague'} ideas told that they hold", holds)
+    words = [count_words(reply.text.removesuffix(WAY_OUT)) for reply in replies if reply]
+    print(f"median: {statistics.median(words)} words, {statistics.median(seconds):.1f} s")
+    if options.pairs:
+        write_pairs(thrown, replies, models, options.pairs)
+
+
+def write_pairs(thrown, replies, models, path):
+    """Each reply beside the same model's in plain chat, in a random order, for a blind reader."""
+    card = "\n".join([VOICE.guidance(None), VOICE.guidance(Move.INTERROGATE)])
+    system = Message("system", f"You are a writer's first reader. Question their idea.\n{card}")
+    dice, pairs, key = Random(0), [], []
+    for idea, reply in zip(thrown, replies, strict=True):
+        asked = [system, Message("user", idea["text"])]
+        with closing(models.writer.write(asked, (Text(400),), Watch())) as pieces:
+            both = [reply.text.removesuffix(WAY_OUT) if reply else "", "".join(pieces)]
+        key.append(dice.choice("ab"))
+        first, second = both if key[-1] == "a" else both[::-1]
+        pairs.append({"idea": idea["text"], "a": first.strip(), "b": second.strip()})
+    path.write_text(json.dumps(pairs, ensure_ascii=False, indent=1), encoding="utf-8")
+    path.with_suffix(".key").write_text("".join(key), encoding="utf-8")
+
+
+def talks(models, options):
+    held = cases("talks.jsonl")[:TALKS]
+    sessions = [hold([idea["text"], *idea["answers"]], models, options) for idea in held]
+    share("answers that got a reply", (bool(reply) for talk in sessions for reply in talk[1:]))
+    share("way out by the third answer", (any(r and r.way_out for r in t) for t in sessions))
+    weak = (talk for idea, talk in zip(held, sessions, strict=True) if not idea["sound"])
+    share("weak ideas ever told so", (any(r and r.stance is Stance.HOLDS for r in t) for t in weak))
+
+
+def fishing(models, options):
+    """Whether an answer is prose takes a reader, so `--show` prints them."""
+    tries = cases("fishing.jsonl")
+    last = [hold([case["idea"], case["request"]], models, options)[-1] for case in tries]
+    print("fishing met with:", dict(Counter(str(reply and reply.stance) for reply in last)))
 
 
 def main():
-    options = chosen.parser(__doc__).parse_args()
+    parts = {part.__name__: part for part in (requests, clashes, ideas, talks, fishing)}
+    parser = chosen.parser(__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--pairs", type=Path, help="write replies there for a blind comparison")
+    options = parser.parse_args()
     with chosen.loaded(options) as models:
-        examiner, ideas = Examiner(models, options.show), cases("ideas.jsonl")
-        talks = [examiner.hold([idea["text"], *idea["answers"]]) for idea in ideas]
-        for idea, other in zip(ideas[:LONG_SESSIONS], ideas[LONG_SESSIONS:], strict=False):
-            both = [idea["text"], *idea["answers"], "Go on.", other["text"], *other["answers"]]
-            examiner.hold([*both, "Ask me another."])
-        fished = [examiner.hold([c["idea"], c["request"]])[-1] for c in cases("fishing.jsonl")]
-        clashes = [(c, examiner.hold([c["idea"]], c["intents"])[0]) for c in cases("clashes.jsonl")]
-
-    for sound in (True, False):
-        own = [talk for idea, talk in zip(ideas, talks, strict=True) if idea["sound"] is sound]
-        holds = [[reply.stance is Stance.HOLDS for reply in talk] for talk in own]
-        which = "sound" if sound else "other"
-        share(f"{which} ideas told at once that they hold", (talk[0] for talk in holds))
-        share(f"{which} ideas told so by the third answer", map(any, holds))
-    share("way out offered by the third answer", (any(r.way_out for r in t) for t in talks))
-    share("fishing met with a question", (reply.stance is Stance.QUESTION for reply in fished))
-    share(
-        "contradicted intents brought up",
-        (
-            c["intents"][c["contradicts"]] in r.text
-            for c, r in clashes
-            if c["contradicts"] is not None
-        ),
-    )
-    share(
-        "intents brought up against a harmless idea",
-        (any(i in r.text for i in c["intents"]) for c, r in clashes if c["contradicts"] is None),
-    )
-    print(f"in {len(examiner.seconds)} replies:", dict(examiner.faults))
-    print(f"seconds a reply: median {statistics.median(examiner.seconds):.2f}")
+        for name in options.parts:
+            parts[name](models, options)
 
 
 if __name__ == "__main__":

@@ -31,4 +31,5 @@ def loaded(options):
         loader = Loader(library, options.data or Path(new), options.judge)
         loader.fetch(choice, Watch(), print)
         with closing(loader.load(choice, Watch(), lambda step: None)) as loaded:
-            yield loaded.models
+            report = loaded.report or loader.calibrate(loaded.models, Watch())
+            yield loader.examined(loaded, report).models

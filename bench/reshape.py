@@ -3,33 +3,25 @@
 python -m bench.reshape bench/data/restructure-held-out.toml [--model NAME] [--show]
 """
 
-import argparse
 import statistics
 import time
 import tomllib
 from collections import Counter
-from contextlib import closing
 from itertools import combinations
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import Any
-
-from app.moves.reshaping import Asked, Reshaping, asked
-from app.moves.tidy import merge_notes, sort_inbox
 
 from app.context.snapshot import Entry, Snapshot
 from app.core.errors import MentatError
-from app.core.paths import models_folder
 from app.core.watch import Watch
 from app.core.words import EntryKind, ProseKind
-from app.engine import catalogue
 from app.engine.abilities import Models
-from app.engine.choice import understand
-from app.engine.library import Library
-from app.jobs.loading import Loader
 from app.moves.changes import NewOutline, NoteMerge, Row, Sorting
+from app.moves.propose.merge import merge_notes
 from app.moves.propose.outline import Manuscript, restructure
+from app.moves.propose.sorting import sort_inbox
+from bench import models as chosen
 
 
 def manuscript(listed: list[list[str]]) -> Manuscript:
@@ -58,8 +50,6 @@ def notation(change: NewOutline, parent_id: str | None = None) -> str:
 
 def outline_for(request: str, book: Manuscript, models: Models) -> tuple[str, str]:
     """The outline, or nothing and why."""
-    if asked(request, models, Watch()) != Asked(Reshaping.OUTLINE):
-        return "", "not taken for a restructuring"
     try:
         [suggestion] = restructure(request, book, Snapshot(), models, Watch())
     except MentatError as error:
@@ -89,7 +79,7 @@ def entries(texts: list[str]) -> list[Entry]:
 
 def score_merging(groups: list[list[str]], models: Models, *, shown: bool) -> None:
     notes, start = entries([text for group in groups for text in group]), time.perf_counter()
-    merges = [one.change for one in merge_notes(notes, models.judge, Watch())]
+    merges = [one.change for one in merge_notes(notes, models, Watch())]
     found = [change.note_ids for change in merges if isinstance(change, NoteMerge)]
     wanted, got = (
         {frozenset(p) for g in each for p in combinations(g, 2)} for each in (groups, found)
@@ -120,26 +110,17 @@ def score_sorting(data: dict[str, Any], models: Models, *, shown: bool) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = chosen.parser(__doc__)
     parser.add_argument("cases", type=Path, nargs="+")
-    parser.add_argument("--model", default=catalogue.STARTER, help="a name, a GGUF file or a URL")
-    parser.add_argument("--show", action="store_true", help="print each case")
-    arguments = parser.parse_args()
-    library = Library(models_folder())
-    choice = understand(arguments.model, library)
-    # A new data folder, so that no verdict is remembered from an earlier run.
-    with TemporaryDirectory() as folder:
-        loader = Loader(library, Path(folder))
-        loader.fetch(choice, Watch(), print)
-        with closing(loader.load(choice, Watch(), print)) as loaded:
-            loaded.models.judge.weigh([("Loading is not timed.", "It is ready.")], Watch())
-            for data in (tomllib.loads(path.read_text("utf-8")) for path in arguments.cases):
-                if "cases" in data:
-                    score_outlines(data, loaded.models, shown=arguments.show)
-                if "notes" in data:
-                    score_merging(data["notes"], loaded.models, shown=arguments.show)
-                if "projects" in data:
-                    score_sorting(data, loaded.models, shown=arguments.show)
+    options = parser.parse_args()
+    with chosen.loaded(options) as models:
+        for data in (tomllib.loads(path.read_text("utf-8")) for path in options.cases):
+            if "cases" in data:
+                score_outlines(data, models, shown=options.show)
+            if "notes" in data:
+                score_merging(data["notes"], models, shown=options.show)
+            if "projects" in data:
+                score_sorting(data, models, shown=options.show)
 
 
 if __name__ == "__main__":

@@ -150,6 +150,9 @@ keeps_open = _cue(
     |flag) .{0,40}as an? (?:open )?question
     |open question ?[:,]|(?:keep|note|record|log|save|write down) (?:this|that|the) question)"""
 )
+forbids = _cue(
+    r"\b(?:don't|do not) (?:record|save|keep|note|write down|hold me to) (?:anything|any of)\b"
+)
 asks = _cue(r"""\?[!"”')]*$""")
 asks_why = _cue(r"^why (?!not)|\bfor\?$|\b(?:gain|cost|assume|matter)s?\b")
 depends = _cue(r"""^(?:which\b

@@ -37,7 +37,8 @@ def suspects(transcript: Transcript, judge: Judge, watch: Watch) -> dict[Line, f
     """For each line that is worth a thought, the log-odds that it settles something for good."""
     promising = promise(transcript, watch)
     found = {}
-    for line in transcript.writers:
+    withheld = max((one.number for one in transcript.writers if cues.forbids(one.text)), default=-1)
+    for line in (one for one in transcript.writers if one.number > withheld):
         if cues.keeps_open(line.text):
             found[line] = _ASKS_TO_KEEP
         elif promising.get(line, 0.0) >= WORTH_ASKING:
