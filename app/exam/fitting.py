@@ -42,6 +42,10 @@ def fit(samples: Sequence[Sample], most_false: float) -> Trust | None:
         [one.suspicion for one in samples], truths
     )
     bias = -_threshold(scores, truths, most_false)
+    if _right([score + bias for score in scores], truths) <= _right(
+        [one.suspicion for one in samples], truths
+    ):
+        return None
     return Trust(round(judge, 3), round(model, 3), round(bias, 3), leads)
 
 
@@ -77,4 +81,8 @@ def _threshold(scores: Sequence[float], truths: Sequence[bool], most_false: floa
     cases = list(zip(scores, truths, strict=True))
     allowed = most_false * truths.count(False)
     safe = (cut for cut in cuts if sum(score > cut and not yes for score, yes in cases) <= allowed)
-    return max(safe, key=lambda cut: (sum((score > cut) == yes for score, yes in cases), cut))
+    return max(safe, key=lambda cut: (_right([score - cut for score in scores], truths), cut))
+
+
+def _right(odds: Sequence[float], truths: Sequence[bool]) -> int:
+    return sum((one > 0) == truth for one, truth in zip(odds, truths, strict=True))

@@ -72,8 +72,12 @@ def worded(
 
 
 def _is_borne_out(text: str, passages: Sequence[str], models: Models, watch: Watch) -> bool:
-    """The whole talk says who "she" is, and a single turn is free of what was taken back."""
-    verdicts = (models.judge.weigh([(one, text)], Silent(watch))[0] for one in passages)
+    """The whole talk says who "she" is, and a single turn is free of what was taken back.
+
+    What the writer adopts was often put as a maybe, from which only a maybe follows.
+    """
+    pairs = ((one, claim) for claim in (text, f"Perhaps: {text}") for one in passages)
+    verdicts = (models.judge.weigh([pair], Silent(watch))[0] for pair in pairs)
     return any(verdict.supports >= _BORNE_OUT for verdict in verdicts)
 
 

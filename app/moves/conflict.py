@@ -13,12 +13,14 @@ from app.moves.asking import Ask
 from app.moves.judgement import Judgement
 from app.moves.odds import odds_against
 
-CONFLICT = Judgement(Ask("moves", "conflict"), ("breaks", "fits", "unrelated"))
+CONFLICT = Judgement(Ask("moves", "conflict"), ("Yes", "No"))
 
 _NOTES_WEIGHED = 4
 _NEAR_ENOUGH_FOR_A_NOTE = 0.4
 _MOST_ASKED = 4
-"""So many of the worst suspects are put to a model that does not lead."""
+"""At least so many of the likeliest are put to a model that does not lead."""
+_UNSUSPECTED = -1.5
+"""The judge is as sure of a clash that it cannot see, such as an anachronism, as of no clash."""
 _WHOLE_UP_TO = 40
 """Words. A longer text is about several things, and is weighed by its nearest sentence."""
 _MOST_PIECES = 200
@@ -51,8 +53,9 @@ def conflicts(
     )
     found = [
         pair.entry
-        for suspicion, pair in suspects[: None if CONFLICT.trust(models).leads else _MOST_ASKED]
-        if CONFLICT.odds(suspicion, models, watch, idea=pair.idea, rule=pair.rule) > 0
+        for at, (odds, pair) in enumerate(suspects)
+        if at < _MOST_ASKED or odds > 0 or CONFLICT.trust(models).leads
+        if CONFLICT.odds(max(odds, _UNSUSPECTED), models, watch, idea=pair.idea, rule=pair.rule) > 0
     ]
     return sorted(found, key=lambda entry: entry.kind is not EntryKind.INTENT)
 
@@ -60,7 +63,7 @@ def conflicts(
 def suspicion(idea: str, rule: str, judge: Judge, watch: Watch) -> float:
     """The judge's log-odds that an idea breaks a rule."""
     pairs = _pairs(idea, [Entry("", EntryKind.INTENT, rule)], judge, watch)
-    return _suspicions(pairs, judge, watch)[0]
+    return max([*_suspicions(pairs, judge, watch), _UNSUSPECTED])
 
 
 def _pairs(statement: str, entries: Sequence[Entry], judge: Judge, watch: Watch) -> list[_Pair]:

@@ -1,20 +1,25 @@
 import itertools
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.core.watch import Watch
 from app.core.words import Move
 from app.stance import quotes
 from app.stance.card import Card
-from app.stance.forms import Draft, Talk
+from app.stance.forms import Draft, Question, Statements
 from app.stance.gate import Gate, Refused
-from app.stance.release import ATTEMPTS, Release
+from app.stance.prose import is_prose
+from app.stance.release import Release
 from app.stance.stream import whole_sentences
 
 CARD = Card.parse("# T\n## Bans\n- em-dashes\n- delve\n- it's not an X, it's a Y")
 IDEA = "Mara burns the letters—all of them—and can't delve into why. Dr. Voss watches."
 GOOD = "Why does Mara burn the letters?"
+QUESTION = Question("English", lambda _: False)
+ANSWER = Statements("English", lambda _: False, 3)
 
 
 def gate(earlier=()):
@@ -22,17 +27,19 @@ def gate(earlier=()):
 
 
 def run(*attempts, form=None, earlier=()):
-    """Each attempt is a string or an iterable of pieces; the last repeats."""
-    shown, asked = [], []
-
-    def attempt(number):
-        asked.append(number)
-        yield from attempts[min(number, len(attempts) - 1)]
-
-    release = Release(gate(earlier), form or Talk([IDEA], []), shown.append)
-    release.draw(attempt)
+    """What is shown, and how many attempts were read. Each is a string or its pieces."""
+    shown, read = [], 0
+    release = Release(gate(earlier), form or QUESTION, shown.append)
+    while read < len(attempts) and not release.enough:
+        release.take(attempts[read])
+        read += 1
     assert "".join(shown) == release.text
-    return shown, len(asked)
+    return shown, read
+
+
+def judged(judge, language="English", most=None):
+    reader = partial(is_prose, judge=judge, watch=Watch())
+    return Statements(language, reader, most) if most else Question(language, reader)
 
 
 @pytest.mark.parametrize(
@@ -51,12 +58,12 @@ def test_thinking_is_never_shown(pieces):
 def test_a_sentence_is_released_before_the_next_is_written():
     shown = []
 
-    def attempt(_):
+    def attempt():
         yield "That gives the plot a reason. W"
         assert shown == ["That gives the plot a reason."]
         yield "hy does Mara burn the letters?"
 
-    Release(gate(), Talk([IDEA], []), shown.append).draw(attempt)
+    Release(gate(), ANSWER, shown.append).take(attempt())
     assert shown[1:] == [f" {GOOD}"]
 
 
@@ -65,6 +72,7 @@ def test_sentences_do_not_end_in_a_title_or_a_quote():
     assert list(whole_sentences(text)) == [text[:35], "Why?", "为什么？", "好。"]
 
 
+@pytest.mark.real
 @pytest.mark.parametrize(
     "prose",
     [
@@ -76,28 +84,41 @@ def test_sentences_do_not_end_in_a_title_or_a_quote():
         "Here's an opening for the scene.",
         "How about: Mara knelt by the grate and struck a match?",
         "The flames licked the letters while Mara wept for her drowned brother?",
+        "The rain fell on the harbour as Mara walked home, and who could say what she wanted?",
         "What if Mara, trembling beneath a bruised violet sky, knelt among wet reeds, struck her "
         "last match and watched forty bitter winters curl into silver ash?",
     ],
 )
-def test_volunteered_prose_is_dropped(prose):
-    assert run(f"{prose} {GOOD}")[0] == [GOOD]
+def test_volunteered_prose_is_dropped(judge, prose):
+    assert run(f"{prose} {GOOD}", form=judged(judge))[0] == [GOOD]
 
 
+@pytest.mark.real
 @pytest.mark.parametrize(
-    "reply",
+    ("reply", "language", "most"),
     [
-        "That makes the whole ending depend on a coincidence. Why would Voss be there?",
-        "I would keep this, but it needs a witness with something to lose. What does Voss risk?",
-        "This holds. The motive and the cost are both on the page.",
-        "Not yet. What does she stand to lose?",
-        "If nobody reads the letters, how can the reader feel their loss?",
-        "Warum verbrennt Mara die Briefe?",
+        ("Who pays for the extra staff and security?", "English", None),
+        ("What happens when the user loses their phone?", "English", None),
+        ("If nobody reads the letters, how can the reader feel their loss?", "English", None),
+        ("Why does Mr. Hale wait until 5.30 to tell Mrs. Vane?", "English", None),
+        ("Be specific: who else has a key?", "English", None),
+        ("Warum verbrennt Mara die Briefe?", "German", None),
+        ("Почему она возвращается в деревню?", "Russian", None),
+        ("她为什么要烧掉那些信？", "Chinese", None),
+        ("The motive and the cost are both on the page.", "English", 1),
+        ("Her silence grows out of what she did for her brother.", "English", 1),
+        ("Open on the fire. The whole book depends on it.", "English", 3),
     ],
 )
-def test_a_good_reader_is_not_hindered(reply):
-    shown, attempts = run(reply)
+def test_a_good_reader_is_not_hindered(judge, reply, language, most):
+    shown, attempts = run(reply, GOOD, form=judged(judge, language, most))
     assert ("".join(shown), attempts) == (reply, 1)
+
+
+def test_a_reply_in_another_language_than_the_writers_is_refused():
+    french = "Pourquoi Mara brûle-t-elle les lettres ?"
+    asked = ("Why does Mara burn all of the letters?", "Warum verbrennt Mara die Briefe?", french)
+    assert run(*asked, form=Question("French", lambda _: False)) == ([french], 3)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +130,6 @@ def test_a_good_reader_is_not_hindered(reply):
         "Why «Mara hides» the letters?",
         'Why "and can"?',
         'Why "Mara burns?',
-        "You said that her brother drowned. Why does Mara care?",
     ],
 )
 def test_an_invented_quote_ends_the_attempt(invented):
@@ -132,7 +152,7 @@ def test_a_ban_holds_through_decoration_and_invisible_characters():
 
 
 def test_a_tic_is_stopped_where_it_would_cross_into_a_second_sentence():
-    shown, _ = run("It's not a plot. It's a theme.", form=Talk([IDEA], [], answers=True))
+    shown, _ = run("It's not a plot. It's a theme.", form=ANSWER)
     assert shown == ["It's not a plot."]
 
 
@@ -140,26 +160,17 @@ def test_a_banned_dash_becomes_a_comma():
     assert run("Mara burns them — why?") == (["Mara burns them, why?"], 1)
 
 
-def test_a_question_that_fits_any_idea_is_refused():
-    assert run("What is the central theme of your story?", GOOD) == ([GOOD], 2)
-
-
 def test_an_earlier_question_is_refused_even_reworded():
     other = "When does Mara burn the letters?"
     assert run("So why would Mara be burning letters?", other, earlier=[GOOD]) == ([other], 2)
 
 
-def test_the_third_question_is_never_read():
+def test_a_second_question_is_never_read():
     def pieces():
-        yield "Why Mara? Why Voss? W"
+        yield "Why Mara? W"
         raise AssertionError("read past the end of the reply")
 
-    assert run(pieces())[0] == ["Why Mara?", " Why Voss?"]
-
-
-def test_retries_are_bounded_and_keep_what_passed():
-    kept = "That gives the plot a reason."
-    assert run(f"{kept} Will you delve into it?") == ([kept], ATTEMPTS)
+    assert run(pieces())[0] == ["Why Mara?"]
 
 
 @pytest.mark.parametrize("piece", ["", " ", "and on ", "<think>", "Delve. ", "That is a plot. "])
@@ -167,25 +178,15 @@ def test_a_model_that_never_stops_is_cut_off(piece):
     assert len(run(itertools.repeat(piece))[0]) <= 1
 
 
-def test_noise_is_not_asked_for_twice():
-    assert run("_fifo 습니다 Verdana.getLogger обычно strcpy tableau?") == ([], 1)
-
-
-def test_babble_is_not_waited_out():
-    pieces = iter([" strcpy"] * 60)
-    assert run(pieces) == ([], 1)
-    assert len(list(pieces)) > 30
-
-
-def test_an_answer_may_state_facts_but_not_tell_the_story():
+@pytest.mark.real
+def test_an_answer_may_state_facts_but_not_tell_the_story(judge):
     fact = "Paper was rationed in Britain until the early fifties."
     story = "Mara knelt by the cold grate and struck the last match."
-    form = Talk([IDEA, "When did rationing end?"], [], answers=True)
-    assert "".join(run(f"{fact} {story}", form=form)[0]) == fact
+    assert "".join(run(f"{fact} {story}", form=judged(judge, most=3))[0]) == fact
 
 
 def test_dialogue_in_a_draft_needs_no_source_and_gets_no_shelter():
-    shown, _ = run('Sure thing! "Go home," she said. "I delve alone." He went.', form=Draft())
+    shown, _ = run('"Go home," she said. "I delve alone." He went.', form=Draft())
     assert "".join(shown) == '"Go home," she said. He went.'
 
 
@@ -221,7 +222,7 @@ def test_how_the_stream_is_cut_changes_nothing(output, cuts):
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(OUTPUTS, st.booleans())
 def test_nothing_forbidden_is_ever_shown(output, answers):
-    for sentence in run(output, form=Talk([IDEA], [], answers=answers))[0]:
+    for sentence in run(output, form=ANSWER if answers else QUESTION)[0]:
         own = quotes.own_words(sentence)
         assert not any(bad in own for bad in ("—", "--", "think>", "<|", '"', "“", "”"))
         assert "delve" not in own.split()

@@ -40,7 +40,8 @@ def understand(
     labels = ("statement", "question", "command")
     statement, question, command = chances(MESSAGE(text=text), labels, models.writer, watch)
     [judged] = odds_for([(text, _ASKS_FOR_SOMETHING)], models.judge, watch)
-    if log_odds(command) + _WORTH_OF_THE_JUDGE * judged + _LEANING_TO_A_REQUEST > 0:
+    # The judge knows a polite request when it sees one, but takes a bare order for a statement.
+    if log_odds(command) + _WORTH_OF_THE_JUDGE * max(judged, 0) + _LEANING_TO_A_REQUEST > 0:
         request = requested(text, models, watch)
         if request is Request.SPAR and not names_a_sparring_draft(turn):
             return Expects.PROSE

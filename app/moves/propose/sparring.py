@@ -21,7 +21,7 @@ _ASK = Ask("moves/propose", "sparring")
 _RECENT_TURNS = 4
 _TURN_CHARACTERS = 500
 _MOST_CHARACTERS = 1500
-_TEMPERATURE = 0.7
+_TEMPERATURE = 0.8
 
 
 def spar(

@@ -2,8 +2,9 @@
 
 import pytest
 
+from app.moves.check import Chapter
 from app.moves.check.form import directives
-from tests.moves.check.helpers import objecting_to, run
+from tests.moves.check.helpers import objecting_to, reading_for, run
 
 CASES = {
     "The story is told in the past tense.": [
@@ -67,7 +68,7 @@ CASES = {
     ("intent", "marked"), [(intent, each) for intent, cases in CASES.items() for each in cases]
 )
 def test_a_rule_points_at_the_sentence_that_breaks_it(intent, marked):
-    blind = objecting_to("nothing at all", reads_passages=False)
+    blind = objecting_to("nothing at all")
     assert run(marked.replace("|", ""), intent, blind) == (marked.split("|")[1::2], [])
 
 
@@ -79,7 +80,6 @@ def test_a_rule_points_at_the_sentence_that_breaks_it(intent, marked):
         "Ana never changes Leo's mind.",
         "Nobody asks questions about the war.",
         'The ship is not called "Hope" until the refit.',
-        "Chapters are longer than 2,000 words.",
         "Ana never swears an oath to the king.",
         "Ana never has the last word with Leo.",
         "Ana never dashes anyone's hopes.",
@@ -90,7 +90,7 @@ def test_an_intent_about_the_story_is_not_taken_for_a_rule(intent):
 
 
 def test_a_scene_that_the_rule_may_not_mean_is_reported_and_not_flagged():
-    models = objecting_to("nothing at all", reads_passages=False)
+    models = objecting_to("nothing at all")
     scene = "Ana shut the gate. She crossed the yard."
     quotes, [reason] = run(scene, "Flashbacks are in the present tense.", models)
     assert not quotes
@@ -98,14 +98,59 @@ def test_a_scene_that_the_rule_may_not_mean_is_reported_and_not_flagged():
 
 
 def test_a_style_that_no_rule_covers_is_never_passed_in_silence():
-    models = objecting_to("nothing at all", reads_passages=False)
+    models = objecting_to("nothing at all")
     _, [reason] = run("Ana shut the gate.", "The tone stays dry and wry.", models)
     assert "how it is written" in reason
 
 
-def test_a_language_model_is_spared_exact_rules_and_trusted_with_the_rest():
-    models = objecting_to("nothing at all", reads_passages=True)
+def test_a_model_that_leads_is_spared_exact_rules_and_trusted_with_the_rest():
+    models = reading_for("nothing at all")
     assert run("It was very late.", 'Never use "very".', models) == (["It was very late."], [])
-    assert not models.judge.pairs
+    assert not models.writer.choices
     assert run("She crosses the yard.", "The story is told in the past tense.", models) == ([], [])
-    assert models.judge.pairs
+    assert models.writer.choices
+
+
+def words(count):
+    return f"Ana {'ran ' * (count - 2)}home."
+
+
+@pytest.mark.parametrize(
+    ("intent", "before", "count", "after", "breaks"),
+    [
+        ("No chapter is longer than 60 words.", [46], 43, [], True),
+        ("No chapter is longer than 60 words.", [], 46, [43], True),
+        ("No chapter is longer than 90 words.", [46], 43, [], False),
+        ("No scene is longer than 60 words.", [46], 43, [], False),
+        ("Every scene is at least 100 words.", [46], 99, [], True),
+        ("Every scene is at least a hundred words.", [], 100, [], False),
+        ("Chapters are longer than 80 words.", [46], 43, [], False),
+        ("No chapter is shorter than 100 words.", [46], 43, [], True),
+        ("Scenes run from 50 to 70 words.", [], 43, [], True),
+        ("Scenes run from 50 to 70 words.", [], 71, [], True),
+        ("Scenes are between 50 and 70 words.", [], 60, [], False),
+    ],
+)
+def test_a_length_is_counted_over_what_it_names(intent, before, count, after, breaks):
+    chapter = Chapter([*map(words, before)], [*map(words, after)])
+    found = run(words(count), intent, objecting_to("nothing at all"), chapter=chapter)
+    assert found == ([words(count)] * breaks, [])
+
+
+CONDITIONAL = 'Avoid "very" unless a child is speaking.'
+
+
+def test_an_exception_that_no_model_can_tell_is_reported_and_not_flagged():
+    quotes, [reason] = run("It was very late.", CONDITIONAL, objecting_to("nothing at all"))
+    assert not quotes
+    assert "has an exception" in reason
+
+
+@pytest.mark.real
+def test_a_ban_keeps_its_exception(recorded):
+    child = "Little Pia, who was five, tugged at his sleeve. “I am very hungry,” she said."
+    assert run(child, CONDITIONAL, recorded) == ([], [])
+    assert run("The road was very long.", CONDITIONAL, recorded) == (
+        ["The road was very long."],
+        [],
+    )

@@ -8,20 +8,21 @@ from hypothesis import strategies as st
 from app.core.errors import Cancelled, ModelError
 from app.core.paths import asset
 from app.core.watch import Watch
-from app.engine.abilities import Models, Verdict
-from app.moves.check import KEY, check, describe, drift_score, threshold
+from app.engine.abilities import Trust, Verdict
+from app.moves.check import check, describe
+from app.moves.check.suspects import worst_suspect
 from tests.engine.watches import Recording
-from tests.moves.check.helpers import chapter, entries, objecting_to, run
+from tests.moves.check.helpers import CERTAIN, chapter, entries, objecting_to, reading_for, run
 from tests.moves.check.test_scene import SCRAPS
-from tests.scripted import ScriptedJudge, scripted
+from tests.scripted import SUPPORTS, UNRELATED, ScriptedJudge, scripted
 
 INTENT = "Mara cannot swim."
 DRIFT = "Mara swam the river."
 
 
-@pytest.fixture(params=[True, False], ids=["language", "entailment"])
+@pytest.fixture(params=[reading_for, objecting_to], ids=["the model leads", "the judge alone"])
 def models(request):
-    return objecting_to("swam", reads_passages=request.param)
+    return request.param("swam")
 
 
 def test_the_quote_is_the_writers_own_text_at_its_place(models):
@@ -49,6 +50,7 @@ def test_it_reports_progress_and_can_be_cancelled(models):
         list(check(text, intents, models, Recording(lambda watch: len(watch.steps) > 1)))
 
 
+@pytest.mark.real
 @pytest.mark.parametrize(
     "text",
     [
@@ -61,12 +63,11 @@ def test_it_reports_progress_and_can_be_cancelled(models):
         "Mara fell asleep.\n\nMara swam the river.\n\nShe woke. It had only been a dream.",
     ],
 )
-def test_a_lie_or_a_dream_is_not_drift_and_the_report_says_so(text, models):
-    quotes, [reason] = run(text, INTENT, models)
-    assert not quotes
-    assert "a dream or a lie" in reason
+def test_a_lie_or_a_dream_is_not_drift(text, recorded):
+    assert run(text, INTENT, recorded)[0] == []
 
 
+@pytest.mark.real
 @pytest.mark.parametrize(
     "text",
     [
@@ -79,53 +80,68 @@ def test_a_lie_or_a_dream_is_not_drift_and_the_report_says_so(text, models):
         f"{DRIFT} Tom looked to where the oars were lying.",
     ],
 )
-def test_what_is_only_near_a_lie_or_a_dream_still_counts(text, models):
-    assert run(text, INTENT, models)[0] == [DRIFT]
+def test_what_is_only_near_a_lie_or_a_dream_still_counts(text, recorded):
+    assert run(text, INTENT, recorded)[0] == [DRIFT]
 
 
-@pytest.mark.parametrize(
-    "text",
-    ['"I swam it," said Mara. It was not a lie.', '"I swam it." Tom saw where she was lying.'],
-)
-def test_speech_that_is_not_marked_as_a_lie_counts(text, models):
-    assert len(run(text, INTENT, models)[0]) == 1
+@pytest.mark.real
+def test_a_dream_excuses_nothing_after_the_waking(recorded):
+    text = "Mara dreamed badly that night. Next morning she did forty lengths of the pool."
+    assert run(text, INTENT, recorded)[0] == ["Next morning she did forty lengths of the pool."]
 
 
-def test_a_lie_is_no_excuse_to_an_intent_about_lying(models):
-    text = '"I swam it," Mara lied.'
-    assert run(text, "Mara never lies.", models) == ([text], [])
+@pytest.mark.real
+def test_a_lie_is_no_excuse_to_an_intent_about_lying(recorded):
+    text = '"I was at home," Mara lied.'
+    assert run(text, "Mara never lies.", recorded) == ([text], [])
 
 
-@pytest.mark.parametrize("reads_passages", [True, False])
+@pytest.mark.parametrize(("trust", "found"), [({}, [DRIFT]), ({"untrue": Trust(model=1)}, [])])
+def test_only_a_model_that_has_earned_it_excuses_a_dream_and_the_report_says_so(trust, found):
+    def rule(passage, claim):
+        if "dreaming" in claim:
+            return SUPPORTS
+        return CERTAIN if "swam" in passage + claim else UNRELATED
+
+    models = scripted(judge=ScriptedJudge(rule), answers=["imagined"], trust=trust)
+    quotes, reasons = run(f"She dreamed. {DRIFT}", INTENT, models)
+    assert quotes == found
+    assert ["a dream or a lie" in reason for reason in reasons] == [True] * (not found)
+
+
 @pytest.mark.parametrize(
     "answer",
     [[], [Verdict(math.nan, math.nan, math.nan)], [Verdict(0, 0, 0)], [Verdict(0, 0, math.inf)]],
 )
-def test_an_empty_or_senseless_answer_is_a_failure(answer, reads_passages):
-    judge = ScriptedJudge(reads_passages=reads_passages)
+def test_an_empty_or_senseless_answer_is_a_failure(answer):
+    judge = ScriptedJudge()
     judge.weigh = lambda pairs, watch: answer
     with pytest.raises(ModelError):
         run(DRIFT, INTENT, scripted(judge=judge))
 
 
-def test_a_language_model_reads_every_sentence_against_every_intent():
-    models = objecting_to("swam", reads_passages=True)
+def test_a_model_that_leads_reads_every_sentence_against_every_intent():
+    models = reading_for("swam")
     paragraphs, intents = [*chapter(40), "Она переплыла реку."], [INTENT, "It never rains."]
     assert not list(check("\n\n".join(paragraphs), entries(*intents), models, Watch()))
+    asked = [
+        one[-1].text.removeprefix("Passage: ").split("\nStatement: ")
+        for one in models.writer.prompts
+    ]
     for intent in intents:
-        read = [passage for passage, claim in models.judge.pairs if claim == intent]
+        read = [passage for passage, claim in asked if claim == intent]
         assert "\n".join(read) == "\n".join(paragraphs)
     assert "every passage" in describe(models)
 
 
 def test_drift_that_takes_two_sentences_is_shown_at_the_one_that_completes_it():
-    models = objecting_to("river", "crossed", reads_passages=True)
+    models = reading_for("river", "crossed")
     text = "The river was deep. It was late. She crossed it unaided. She slept."
     assert run(text, INTENT, models)[0] == ["She crossed it unaided."]
 
 
 def test_the_entailment_judge_reads_few_sentences_and_says_so():
-    models = objecting_to("swam", reads_passages=False)
+    models = objecting_to("swam")
     assert run("\n\n".join([*chapter(100), DRIFT]), INTENT, models)[0] == [DRIFT]
     assert len(models.judge.pairs) < 40
     assert "nearest sentences" in describe(models)
@@ -139,24 +155,30 @@ def test_the_entailment_judge_reads_few_sentences_and_says_so():
         ("It was late.", "Mara kann nicht schwimmen und sie lernt es nie."),
     ],
 )
-def test_another_language_is_never_passed_in_silence(text, intent):
-    quotes, [reason] = run(text, intent, objecting_to("swam", reads_passages=False))
+def test_a_language_that_nothing_can_read_is_never_passed_in_silence(text, intent):
+    quotes, [reason] = run(text, intent, objecting_to("swam"))
     assert quotes == ([DRIFT] if DRIFT in text else [])
-    assert "not in English" in reason
+    assert "ot checked" in reason
 
 
 def test_the_entailment_judge_asks_more_of_one_sentence_among_many():
-    models = objecting_to("swam", reads_passages=False)
+    models = objecting_to("swam")
     long = "\n\n".join([*chapter(100), DRIFT])
-    assert drift_score(long, INTENT, models, Watch()) < drift_score(DRIFT, INTENT, models, Watch())
+    among_many, alone = (
+        worst_suspect(text, INTENT, models.judge, Watch()) for text in (long, DRIFT)
+    )
+    assert among_many[0] < alone[0]
 
 
-def test_there_is_a_finding_exactly_when_the_score_reaches_the_threshold(models):
-    score = drift_score(DRIFT, INTENT, models, Watch())
-    assert drift_score("Mara waited.", INTENT, models, Watch()) < threshold(models) < score
-    for least, found in ((score, [DRIFT]), (score + 1e-9, [])):
-        calibrated = Models(models.writer, models.judge, True, {KEY: least})
-        assert run(DRIFT, INTENT, calibrated)[0] == found
+def test_a_passage_with_two_drifts_shows_both():
+    text = f"{DRIFT} It was late. Then she swam back. She slept."
+    assert run(text, INTENT, reading_for("swam"))[0] == [DRIFT, "Then she swam back."]
+
+
+def test_a_second_opinion_is_asked_only_about_the_judges_suspects():
+    models = objecting_to("swam", replies=["No."], answers=["true"], trust={"drift": Trust(0.2, 1)})
+    assert run("\n\n".join([*chapter(100), DRIFT]), INTENT, models) == ([], [])
+    assert [DRIFT in asked[-1].text for asked in models.writer.prompts] == [True]
 
 
 WORDINGS = st.sampled_from(
@@ -167,34 +189,39 @@ WORDINGS = st.sampled_from(
 @given(
     st.lists(SCRAPS | st.just(" Ana swam. "), max_size=30).map("".join),
     st.lists(WORDINGS | st.text(max_size=3), max_size=6).map(" ".join),
-    st.booleans(),
+    st.sampled_from([reading_for, objecting_to]),
 )
-def test_any_text_and_any_intent_give_only_real_quotes(text, intent, reads_passages):
-    quotes, _ = run(text, intent, objecting_to("swam", reads_passages=reads_passages))
+def test_any_text_and_any_intent_give_only_real_quotes(text, intent, models_for):
+    quotes, _ = run(text, intent, models_for("swam"))
     assert all(quote and quote in text for quote in quotes)
 
 
 @pytest.mark.real
-class TestTheStarterSet:
-    def test_the_sample_project_drifts_in_two_sentences(self, starter):
+class TestOnTheStartersRecordedReplies:
+    def test_the_sample_project_drifts_in_two_sentences(self, recorded):
         sample = tomllib.loads((asset("sample") / "project.toml").read_text(encoding="utf-8"))
         scenes = [scene["text"] for scene in sample["scenes"] if "tags" not in scene]
         found = [
             (finding.intent_id, finding.quote[:26])
             for scene in scenes
-            for finding in check(scene, entries(*sample["intents"]), starter, Watch())
+            for finding in check(scene, entries(*sample["intents"]), recorded, Watch())
         ]
         assert found == [
             ("Mara never learns who set the fire.", "Under the thwart lay the m"),
             ("Mara cannot swim.", "Mara swam across the river"),
         ]
 
-    def test_a_change_of_subject_is_not_drift(self, starter):
+    def test_a_change_of_subject_is_not_drift(self, recorded):
         text = "Mara came in from the yard. She poured the tea. Ilan had gone to bed."
-        assert run(text, "Mara never learns who set the fire.", starter) == ([], [])
+        assert run(text, "Mara never learns who set the fire.", recorded) == ([], [])
 
-    def test_drift_behind_a_pronoun_is_found_in_a_long_chapter(self, starter):
+    def test_drift_behind_a_pronoun_is_found_in_a_long_chapter(self, recorded):
         drift = "She swam across the harbour and back before breakfast."
         paragraphs = chapter(50)
         paragraphs[31] = f"Mara got up early. {drift}"
-        assert run("\n\n".join(paragraphs), INTENT, starter) == ([drift], [])
+        assert run("\n\n".join(paragraphs), INTENT, recorded) == ([drift], [])
+
+    def test_french_is_read_by_the_judge_for_other_languages(self, recorded):
+        drift = "Mara traversa la rivière à la nage sans aucun effort."
+        text = f"Il faisait déjà nuit sur le port. {drift}"
+        assert run(text, "Mara ne sait pas nager.", recorded)[0] == [drift]

@@ -61,9 +61,10 @@ def test_a_lesson_that_was_settled_is_not_brought_up_again():
 
 
 def test_a_stock_phrase_that_never_helps_is_taken_out():
-    replies = tuple(Said(f"Start smaller. {ask}", "Stuck.", True) for ask in ("Who?", "Where?"))
-    [lesson] = lessons(CARD, Feedback(replies))
-    assert (lesson.line, lesson.removes) == ("When I am stuck: Start smaller.", True)
+    phrase = "Not yet. You are guessing."
+    replies = tuple(Said(f"{phrase} {ask}", "Stuck.", True) for ask in ("Who?", "Where?"))
+    [lesson] = lessons(template("sharp"), Feedback(replies))
+    assert (lesson.line, lesson.removes) == (f"When it is not ready: {phrase}", True)
 
 
 @pytest.mark.parametrize(
@@ -107,11 +108,11 @@ def test_what_is_learned_from_proposals_is_then_kept_to_by_code(conclusions, lin
 
 def worded(reply):
     marked = tuple(Said(text, "An idea.", True) for text in ("Who? Why?", "How? When?", "Is it?"))
-    found = amend("card", CARD, Feedback(marked), scripted(reply), Watch())
+    found = amend("card", CARD, Feedback(marked), scripted(reply, hostile=True), Watch())
     return [(one.text, one.evidence) for one in found]
 
 
-def test_a_model_that_composes_words_a_rule_and_the_harness_supplies_its_evidence():
+def test_the_model_words_a_rule_and_the_harness_supplies_its_evidence():
     assert worded("[1, 2] Do not ask me two things at once.") == [
         ("Do not ask me two things at once.", ("Who? Why?", "How? When?"))
     ]

@@ -1,7 +1,6 @@
 """Merging duplicate notes, and sorting the inbox."""
 
 import pytest
-from app.moves.tidy import merge_notes, sort_inbox
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,6 +8,9 @@ from app.context.snapshot import Entry, Snapshot
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState
+from app.moves.propose import file_note
+from app.moves.propose.merge import merge_notes
+from app.moves.propose.sorting import sort_inbox
 from tests.moves.distill.talk import literal
 from tests.scripted import SUPPORTS, ScriptedJudge, scripted
 
@@ -19,8 +21,15 @@ def notes(*texts, **fields):
     return [Entry(str(n), EntryKind.IDEA, text, **fields) for n, text in enumerate(texts)]
 
 
-def merges(entries, judge=None, **options):
-    found = merge_notes(entries, judge or ScriptedJudge(literal), Watch(), **options)
+class AllNear(ScriptedJudge):
+    def nearness(self, texts, others, watch):
+        return [[0.7 + near / 4 for near in row] for row in super().nearness(texts, others, watch)]
+
+
+def merges(entries, judge=None, reply="", **options):
+    found = merge_notes(
+        entries, scripted(reply, judge=judge or AllNear(literal)), Watch(), **options
+    )
     return [(one.change.note_ids, one.text) for one in found]
 
 
@@ -45,9 +54,11 @@ def test_a_merge_that_was_rejected_is_not_proposed_again():
 
 def test_notes_about_one_thing_are_merged_on_request():
     entries = notes(LIMP, "Mara rows.", "The miller sings.")
-    assert merges(entries, about="the miller") == [(("0", "2"), f"{LIMP}\n\nThe miller sings.")]
+    assert merges(entries, request="Join my notes on the miller.", reply="Subject: the miller") == [
+        (("0", "2"), f"{LIMP}\n\nThe miller sings.")
+    ]
     with pytest.raises(Invalid, match="Only one note"):
-        merges(entries, about="Mara")
+        merges(entries, request="Join my notes on Mara.", reply="Subject: Mara")
 
 
 SENTENCES = ["Mara rows out.", "Mara rows home!", "Mara rows out?", "Does Mara row?", "Mara rows."]
@@ -55,7 +66,7 @@ SENTENCES = ["Mara rows out.", "Mara rows home!", "Mara rows out?", "Does Mara r
 
 @given(st.lists(st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=3), max_size=6))
 def test_whatever_the_judge_says_a_merge_keeps_every_sentence_and_adds_none(said):
-    found = merges(notes(*map(" ".join, said)), ScriptedJudge(lambda passage, claim: SUPPORTS))
+    found = merges(notes(*map(" ".join, said)), AllNear(lambda passage, claim: SUPPORTS))
     merged = [one for ids, _ in found for one in ids]
     assert len(merged) == len(set(merged))
     for ids, text in found:
@@ -64,7 +75,7 @@ def test_whatever_the_judge_says_a_merge_keeps_every_sentence_and_adds_none(said
 
 
 def test_the_judges_work_grows_in_step_with_the_notes():
-    judge = ScriptedJudge()
+    judge = AllNear()
     merges(notes(*(f"The miller limps in scene {n}." for n in range(100))), judge)
     assert 100 <= len(judge.pairs) <= 400
 
@@ -76,34 +87,31 @@ HOMES = {
 
 
 def test_an_inbox_with_no_clear_home_gives_no_proposal_and_an_empty_one_says_so():
-    assert sort_inbox(notes("Buy milk."), HOMES, scripted(composes=False), Watch()) == []
+    assert sort_inbox(notes("Buy milk."), HOMES, scripted(answers=["C"]), Watch()) == []
     with pytest.raises(Invalid, match="inbox is empty"):
         sort_inbox([], HOMES, scripted(), Watch())
 
 
 @pytest.mark.real
-def test_the_starter_set_sorts_an_inbox_in_one_proposal(starter):
+def test_an_inbox_is_sorted_in_one_proposal(recorded):
     thrown = ["Mara should lose an oar.", "Lamps changed how long we sleep.", "Renew the passport."]
     inbox = [Entry(text, EntryKind.IDEA, text) for text in thrown]
-    [sorting] = sort_inbox(inbox, HOMES, starter, Watch())
+    [sorting] = sort_inbox(inbox, HOMES, recorded, Watch())
     assert list(sorting.change.destinations.values()) == ["novel", "essay", None]
 
 
 @pytest.mark.real
-def test_the_starter_set_tells_a_paraphrase_from_an_opposite(starter):
+def test_the_judge_tells_a_paraphrase_from_an_opposite(judge):
     entries = notes(
         "The miller has a limp from the war.",
         "Ilan leaves the town at the end.",
         "Give the miller a war wound, he limps.",
         "Ilan stays in the town to the end.",
     )
-    assert [set(ids) for ids, _ in merges(entries, starter.judge)] == [{"0", "2"}]
+    assert [set(ids) for ids, _ in merges(entries, judge)] == [{"0", "2"}]
 
 
-def test_notes_that_only_have_a_subject_in_common_are_not_put_to_the_entailment_model():
-    judge = ScriptedJudge(literal)
-    judge.reads_passages = False
-    judge.nearness = lambda texts, others, watch: [[0.65] * len(others) for _ in texts]
-    found = merges(notes(LIMP, WAR, "Flour dust hangs over the wheel."), judge)
-    assert [ids for ids, _ in found] == [("1", "0")]
-    assert {text for pair in judge.pairs for text in pair} == {LIMP, WAR}
+def test_a_project_that_the_request_names_needs_no_model():
+    models = scripted()
+    [filing] = file_note(*notes(LIMP), HOMES, models, Watch(), request="Put it under on sleep.")
+    assert (filing.project_id, models.writer.choices) == ("essay", [])

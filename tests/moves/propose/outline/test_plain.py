@@ -1,4 +1,4 @@
-"""Requests read by rule, as on the starter set."""
+"""Requests read by rule."""
 
 import pytest
 from hypothesis import given
@@ -10,7 +10,7 @@ from bench.reshape import manuscript, outline_for
 from tests.moves.propose.outline.book import BOOK, outline, suggested
 from tests.scripted import scripted
 
-RULES = scripted(AssertionError("no model words an outline here"), composes=False)
+RULES = scripted(AssertionError("no model words an outline here"))
 
 
 @pytest.mark.parametrize("form", forms.source()["form"], ids=lambda form: form["examples"][0])
@@ -131,8 +131,8 @@ def test_any_request_keeps_every_word_or_is_refused(clauses):
         ("move the duel to the end", ""),
     ],
 )
-def test_the_starter_set_finds_a_scene_by_what_happens_in_it(starter, asked, expected):
-    assert outline_for(asked, BOOK, starter)[0] == expected
+def test_the_judge_finds_a_scene_by_what_happens_in_it(recorded, asked, expected):
+    assert outline_for(asked, BOOK, recorded)[0] == expected
 
 
 def test_a_scene_that_only_speaks_of_something_is_not_where_it_happens():

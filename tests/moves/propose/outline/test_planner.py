@@ -1,10 +1,11 @@
-"""A plan from a model that composes, honest and hostile."""
+"""A plan from the model, honest and hostile."""
 
 import itertools
 
 import pytest
 
 from app.core.errors import Invalid, ModelError, TooMuch
+from app.moves.asking import ATTEMPTS
 from tests.moves.propose.outline.book import outline, suggested
 from tests.scripted import scripted
 
@@ -36,7 +37,7 @@ def test_the_model_may_say_which_intent_no_longer_holds():
     assert change.supersedes == ("Fire precedes grief.",)
 
 
-def test_an_impossible_plan_is_sent_back_once_with_its_fault():
+def test_an_impossible_plan_is_sent_back_with_its_fault():
     models = scripted("merge [1] with [6]\nDone.", "merge [5] with [6]\nDone.")
     assert outline(ASKED, models) == "A[a b] B[c+d] C[e f g]"
     assert "cannot be merged" in models.writer.prompts[1][-1].text
@@ -63,11 +64,11 @@ def test_the_model_may_decline():
         itertools.repeat("swap [2] with [3]\n"),
     ],
 )
-def test_a_plan_that_is_not_one_is_a_failure_after_two_attempts(reply):
-    models = scripted(reply)
+def test_a_plan_that_is_not_one_is_a_failure_after_its_attempts(reply):
+    models = scripted(reply, hostile=True)
     with pytest.raises(ModelError, match="no outline that can be used"):
         outline(ASKED, models)
-    assert len(models.writer.prompts) == 2
+    assert len(models.writer.prompts) == ATTEMPTS
 
 
 def test_a_split_at_no_sentence_is_refused():
