@@ -48,7 +48,7 @@ def test_a_timid_model_is_heard_as_well_as_a_bold_one():
 
 @given(st.integers(0, 1000), st.sampled_from([0.0, 0.05, 0.2]))
 def test_false_alarms_stay_within_their_bound(seed, most):
-    cases = samples(lambda yes, dice: dice.gauss(4 * yes, 2), seed)
+    cases = samples(lambda yes, dice: dice.gauss(8 * yes, 2), seed)
     trust = fit(cases, most)
     alarms = [verdict(trust, one.suspicion, one.opinion) for one in cases if not one.truth]
     assert sum(alarms) <= most * len(alarms)

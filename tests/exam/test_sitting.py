@@ -72,7 +72,8 @@ def test_a_calibration_that_is_cut_short_resumes_where_it_was():
 
 def test_a_case_that_fails_counts_as_wrong_and_is_reported():
     report = sit(scripted(ModelError("The model crashed.")), Watch())
-    assert [row.score for row in report.rows if row.move is Move.DISTILL] == [0, 0, 0]
+    [found] = (row for row in report.rows if row.measured == "Finds what you settled")
+    assert (found.score, found.plain_score) == (0, 0)
     assert any("The model crashed." in remark for remark in report.remarks)
 
 

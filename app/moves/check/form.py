@@ -55,7 +55,7 @@ class Directive:
     @property
     def has_a_condition(self) -> bool:
         """A clause or phrase of its own may excuse a slip, which takes a reader to tell."""
-        words = tag(unquoted(self.text))
+        words = (word for word in tag(unquoted(self.text)) if word.lower != "than")
         return any(word.tag == "CJS" or word.lower in _CONDITIONS for word in words)
 
     def breaches(self, scene: Sequence[Sentence]) -> tuple[list[Sentence], bool]:

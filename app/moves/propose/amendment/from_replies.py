@@ -67,7 +67,7 @@ def _breaks(ban: Ban) -> Callable[[str], bool]:
 def _own_phrases(reply: Said, card: Card) -> set[str]:
     """Runs of words that are mentat's: not quoted, not the writer's, and not stock."""
     text = quotes.own_words(reply.text)
-    for fixed in (WAY_OUT, *PHRASES.values(), *(phrase for _, phrase in card.phrases)):
+    for fixed in (WAY_OUT, *(phrase for _, phrase in card.phrases), *PHRASES.values()):
         text = text.replace(fixed, ".")
     theirs = content(reply.prompted_by)
     text = " ".join("." if content(word) & theirs else word for word in text.lower().split())

@@ -27,7 +27,7 @@ def title(text: str, voice: Card, models: Models, watch: Watch) -> str:
     note, quiet = excerpt(text, _READ_CHARACTERS), Silent(watch)
 
     def read(reply: str) -> str:
-        line = reply.removeprefix(_LABEL).strip('"“”*#.。 ')
+        line = reply.removeprefix(_LABEL.rstrip()).strip('"“”*#.。 ')
         if len(line) >= _MOST_CHARACTERS - 1 or "\n" in line:
             raise Refused("it was too long")
         line = Gate(voice, Move.PROPOSE, [text]).vet(line)

@@ -85,7 +85,7 @@ def _read(
     field = signature.fields[name]
 
     def read(reply: str) -> Value:
-        text = _bare(reply.removeprefix(_LABEL), field.type)
+        text = _bare(reply.removeprefix(_LABEL.rstrip()), field.type)
         if field.type == "text":
             text = Gate(voice, Move.PROPOSE, said).vet(text)
         try:

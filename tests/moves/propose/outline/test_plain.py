@@ -52,7 +52,6 @@ def test_titles_and_numbers_need_no_model(asked, expected):
         ("split Ash", "Say where"),
         ("delete Spring", "keeps every word"),
         ("move Ash before Black Coats", "already that way"),
-        ("don't move Spring before Ash", "cannot turn"),
     ],
 )
 def test_what_cannot_be_done_is_refused_with_its_cause(asked, cause):

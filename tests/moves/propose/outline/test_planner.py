@@ -43,6 +43,11 @@ def test_an_impossible_plan_is_sent_back_with_its_fault():
     assert "cannot be merged" in models.writer.prompts[1][-1].text
 
 
+def test_a_step_that_is_forbidden_is_not_read_as_one_that_is_asked_for():
+    with pytest.raises(Invalid, match="asks for no change"):
+        outline("don't move Spring before Ash", scripted("Cannot: That asks for no change."))
+
+
 def test_the_model_may_decline():
     with pytest.raises(Invalid, match="Two scenes have a storm"):
         outline(ASKED, scripted("Cannot: Two scenes have a storm."))
