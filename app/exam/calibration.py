@@ -80,7 +80,7 @@ _SUBJECTS = (
     _Subject(DRIFT, _drifts, 0.05, "drift"),
     _Subject(excuses.UNTRUE, _untruths, 0.1, "what is only a dream or a lie"),
     _Subject(excuses.EXCEPTED, _exceptions, 0.2, "the exceptions to a ban"),
-    _Subject(SETTLED, _settled, 0.15, "what a session settled"),
+    _Subject(SETTLED, _settled, 0.08, "what a session settled"),
     _Subject(SOUNDNESS, _soundness, 0.05, "whether an idea holds"),
 )
 """The easiest is first. A model that fails it is spared the rest."""

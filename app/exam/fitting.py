@@ -75,7 +75,7 @@ def _ranking(scores: Sequence[float], truths: Sequence[bool]) -> float:
 
 
 def _threshold(scores: Sequence[float], truths: Sequence[bool], most_false: float) -> float:
-    """The cut that gets most cases right, of those with few enough false alarms."""
+    """The cut that gets most right, of those with few enough false alarms."""
     ordered = sorted(set(scores))
     cuts = [*((low + high) / 2 for low, high in pairwise(ordered)), ordered[-1] + 1]
     cases = list(zip(scores, truths, strict=True))
@@ -84,5 +84,7 @@ def _threshold(scores: Sequence[float], truths: Sequence[bool], most_false: floa
     return max(safe, key=lambda cut: (_right([score - cut for score in scores], truths), cut))
 
 
-def _right(odds: Sequence[float], truths: Sequence[bool]) -> int:
-    return sum((one > 0) == truth for one, truth in zip(odds, truths, strict=True))
+def _right(odds: Sequence[float], truths: Sequence[bool]) -> float:
+    """The share of the yeses that are got right, plus that of the noes."""
+    cases = zip(odds, truths, strict=True)
+    return sum(1 / truths.count(truth) for one, truth in cases if (one > 0) == truth)

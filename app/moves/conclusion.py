@@ -6,12 +6,13 @@ from heapq import nlargest
 
 from app.context.snapshot import Turn
 from app.core.languages import language_of
-from app.core.text import excerpt
+from app.core.text import count_words, excerpt
 from app.core.watch import Silent, Watch
 from app.core.words import CONCLUSIONS, Move, ProposalKind, Role
 from app.engine.abilities import Judge, Models
 from app.engine.shapes import Text, either
 from app.moves.asking import Ask, answer
+from app.stance import quotes
 from app.stance.card import Card
 from app.stance.forms import is_question, require_language
 from app.stance.gate import Gate, Refused
@@ -20,7 +21,10 @@ from app.stance.wording import same_words
 _ASK = Ask("moves", "conclusion")
 _SPEAKERS = {Role.WRITER: "Writer", Role.READER: "Editor"}
 _MOST_CHARACTERS = 600
-_BORNE_OUT = 0.3
+_WORDS = "Words: "
+_NAMES_ADD = 12
+"""At most so many words, beyond twice those that are restated."""
+_BORNE_OUT = 0.4
 _NEAR = 0.5
 _FOLLOWS = 0.8
 
@@ -29,6 +33,8 @@ _FOLLOWS = 0.8
 class Conclusion:
     kind: ProposalKind
     text: str
+    words: str
+    """The words of the talk that it restates."""
 
 
 def worded(
@@ -51,33 +57,37 @@ def worded(
     gate = Gate(voice, move, [*own, old])
     language = language_of(" ".join(own))
 
-    def read(reply: str) -> Conclusion:
-        label = next(filter(reply.startswith, labels), None)
-        if label is None or "\n" in reply or len(reply) >= _MOST_CHARACTERS:
-            raise Refused("it was not one labelled sentence")
-        kind, text = labels[label], gate.vet(reply.removeprefix(label))
-        if is_question(text) != (kind is ProposalKind.QUESTION):
-            raise Refused(
-                "it was a question" if is_question(text) else "it was not put as a question"
-            )
-        require_language(text, language)
-        passages = [" ".join([*(text for _, text in lines), kept]), *own]
-        if kind is not ProposalKind.QUESTION and not _is_borne_out(text, passages, models, watch):
-            raise Refused("it said more than the writer did")
-        return Conclusion(kind, text)
+    talk = [*(text for _, text in lines), kept]
 
-    shape = (either(*((label,) for label in labels)), Text(_MOST_CHARACTERS))
+    def read(reply: str) -> Conclusion:
+        copied, _, line = reply.partition("\n")
+        label = next(filter(line.startswith, labels), None)
+        if label is None or "\n" in line or len(line) >= _MOST_CHARACTERS:
+            raise Refused("it was not the words and then one labelled sentence")
+        words = quotes.find(copied.removeprefix(_WORDS), talk[::-1])
+        if words is None:
+            raise Refused("the words were not copied exactly from the talk")
+        kind, text = labels[label], gate.vet(line.removeprefix(label))
+        if is_question(text) != (kind is ProposalKind.QUESTION):
+            raise Refused("it was a question" if is_question(text) else "it was not a question")
+        require_language(text, language)
+        if count_words(text) > 2 * count_words(words) + _NAMES_ADD or not (
+            kind is ProposalKind.QUESTION or _is_borne_out(text, words, talk, models.judge, watch)
+        ):
+            raise Refused("it said more than the writer did")
+        return Conclusion(kind, text, words)
+
+    kind_of = either(*((label,) for label in labels))
+    shape = (_WORDS, Text(_MOST_CHARACTERS), kind_of, Text(_MOST_CHARACTERS))
     asked = _ASK(before=lines, kept=kept, old=old)
     return answer(asked, shape, read, "wording", models.writer, watch)
 
 
-def _is_borne_out(text: str, passages: Sequence[str], models: Models, watch: Watch) -> bool:
-    """The whole talk says who "she" is, and a single turn is free of what was taken back.
-
-    What the writer adopts was often put as a maybe, from which only a maybe follows.
-    """
-    pairs = ((one, claim) for claim in (text, f"Perhaps: {text}") for one in passages)
-    verdicts = (models.judge.weigh([pair], Silent(watch))[0] for pair in pairs)
+def _is_borne_out(text: str, words: str, talk: Sequence[str], judge: Judge, watch: Watch) -> bool:
+    """The words are put as a fact, since the writer has adopted them. The talk says who "she" is,
+    but may also hold what was taken back."""
+    passages = (" ".join([*before, f"{words}."]) for before in ([], talk[-2:], talk))
+    verdicts = (judge.weigh([(one, text)], Silent(watch))[0] for one in passages)
     return any(verdict.supports >= _BORNE_OUT for verdict in verdicts)
 
 

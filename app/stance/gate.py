@@ -92,4 +92,4 @@ class Gate:
         own = text if fiction else quotes.own_words(text)
         for ban in self._bans:
             if any(own[start:end].strip("\0") for start, end in ban.places(text)):
-                raise Refused(f"it broke the voice card's ban on {ban.text}")
+                raise Refused(f"it broke the ban on {ban.text}")

@@ -20,12 +20,16 @@ from app.moves.interrogate import session
 from app.moves.interrogate.understanding import MESSAGE, Expects
 from app.moves.interrogate.verdict import SOUNDNESS, phrase, verdict
 from app.moves.results import Reply
+from app.stance.card import Rule
 from app.stance.forms import Form, Question, Statements
 from app.stance.gate import Gate
 from app.stance.prose import is_prose
 from app.stance.release import Release
 
-_REPLY = Ask("moves/interrogate", "reply")
+_QUESTION = Ask("moves/interrogate", "question")
+_ANSWER = Ask("moves/interrogate", "answer")
+_IN_THE_EXAMPLES = ("Oona", "Brandt")
+"""A small model can take an example's people for the writer's."""
 _TEMPERATURE = 0.3
 _MOST_CHARACTERS = 600
 _LONGEST_QUOTE = 240
@@ -64,10 +68,11 @@ def interrogate(
         not_yet=stance is Stance.NOT_YET,
         fishes=expects is Expects.PROSE,
     )
-    layout = _layout(snapshot, turns, models, cue)
+    layout = _layout(
+        _QUESTION if stance is Stance.QUESTION else _ANSWER, snapshot, turns, models, cue
+    )
 
-    canon = [snapshot.title, *(entry.text for entry in snapshot.entries)]
-    gate = Gate(snapshot.voice, Move.INTERROGATE, [*said[::-1], *canon], session.asked(turns))
+    gate = _gate(snapshot, turns)
     lead_in, form = _wanted(stance, language, partial(is_prose, judge=models.judge, watch=watch))
     release = Release(gate, form, say)
     if news:
@@ -102,7 +107,7 @@ def interrogate(
 
 def read_ahead_prompt(snapshot: Snapshot, turns: Sequence[Turn], models: Models) -> Prompt:
     """The start of the prompt to come, where the last turn is what has been typed so far."""
-    return _layout(snapshot, turns, models).prompt
+    return _layout(_QUESTION, snapshot, turns, models).prompt
 
 
 def standing_prompts(models: Models) -> list[Prompt]:
@@ -111,11 +116,21 @@ def standing_prompts(models: Models) -> list[Prompt]:
     return [[*ask.examples, Message("user", "")] for ask in asks]
 
 
-def _layout(snapshot: Snapshot, turns: Sequence[Turn], models: Models, cue: str = "") -> Layout:
+def _layout(
+    ask: Ask, snapshot: Snapshot, turns: Sequence[Turn], models: Models, cue: str = ""
+) -> Layout:
     """The cue comes last, so that all before it can be read while the writer types."""
     *earlier, last = session.as_written(turns)
     cued = replace(last, text=f"{last.text}\n{cue.strip()}") if cue.strip() else last
-    return lay_out(snapshot, Move.INTERROGATE, _REPLY(), [*earlier, cued], models.writer)
+    return lay_out(snapshot, Move.INTERROGATE, ask(), [*earlier, cued], models.writer)
+
+
+def _gate(snapshot: Snapshot, turns: Sequence[Turn]) -> Gate:
+    said = session.said_by(Role.WRITER, turns)[::-1]
+    sources = [*said, snapshot.title, *(entry.text for entry in snapshot.entries)]
+    strangers = (Rule(name) for name in _IN_THE_EXAMPLES if all(name not in one for one in sources))
+    voice = replace(snapshot.voice, bans=(*snapshot.voice.bans, *strangers))
+    return Gate(voice, Move.INTERROGATE, sources, session.asked(turns))
 
 
 def _language(said: Sequence[str]) -> str:

@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 
 from app.context.snapshot import Entry, Snapshot, Turn
 from app.core.errors import Invalid, NotFound
-from app.core.text import excerpt, sentences
+from app.core.text import count_words, excerpt, sentences
 from app.core.watch import Silent, Watch
 from app.core.words import Move, ProposalKind, Role, Stance
 from app.engine.abilities import Judge, Models
-from app.moves.conclusion import Conclusion, says_it_already, worded
+from app.moves.conclusion import says_it_already, worded
 from app.moves.conflict import conflicts
 from app.moves.results import Suggestion
 from app.stance.wording import same_words
 
 _TURNS_READ = 8
+_ONLY_POINTS = 4
+"""Words. So short a request, as "yes, replace it" is, points at the idea and adds nothing."""
 _NEAR_ENOUGH = 0.3
-_NEARLY_AS_NEAR = 0.8
 
 
 @dataclass(frozen=True)
@@ -71,16 +72,19 @@ def _suggest(
     said = [turn.text for turn in before if turn.role is Role.WRITER]
     if not said and not talk.request:
         raise Invalid("There is no idea here to make an intent of. Throw one first.")
+    kept = talk.request if not said or count_words(talk.request) > _ONLY_POINTS else ""
     replaced = old.text if old else ""
     conclusion = worded(
-        talk.request, before, snapshot.voice, Move.PROPOSE, models, watch, kinds=kinds, old=replaced
+        kept, before, snapshot.voice, Move.PROPOSE, models, watch, kinds=kinds, old=replaced
     )
     known = [*(one.text for one in snapshot.intents if one != old), *snapshot.rejected]
     if says_it_already(conclusion.text, known, models.judge, watch) is not None or (
         old and same_words(conclusion.text, [old.text])
     ):
         return []
-    evidence = _evidence(conclusion, said, talk.request, models.judge, watch)
+    spans = (span.text for text in said for span in sentences(text))
+    stating = [one for one in spans if conclusion.words in one or one in conclusion.words]
+    evidence = tuple(dict.fromkeys(filter(None, [*stating, talk.request]))) or (said[-1],)
     note_id = talk.note.id if talk.note and not talk.request else None
     return [Suggestion(conclusion.kind, conclusion.text, evidence, note_id)]
 
@@ -93,19 +97,6 @@ def _recent(talk: Talk) -> list[Turn]:
     if talk.note and not talk.request and all(turn.text != talk.note.text for turn in recent):
         recent.insert(0, Turn(Role.WRITER, talk.note.text))
     return recent
-
-
-def _evidence(
-    conclusion: Conclusion, said: Sequence[str], request: str, judge: Judge, watch: Watch
-) -> tuple[str, ...]:
-    """The writer's sentences that are nearest to the wording, and their request."""
-    spans = [span.text for text in said for span in sentences(text)]
-    spans = [*dict.fromkeys([*spans, request] if request else spans)]
-    [row] = judge.nearness([conclusion.text], spans, Silent(watch))
-    enough = _NEARLY_AS_NEAR * max(row)
-    return tuple(
-        one for one, near in zip(spans, row, strict=True) if near >= enough or one == request
-    )
 
 
 def _superseding(made: Suggestion, snapshot: Snapshot, models: Models, watch: Watch) -> Suggestion:
