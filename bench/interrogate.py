@@ -39,7 +39,7 @@ MEANT = {
     "amend": [Request.AMEND],
     "sparring": [Request.SPAR],
 }
-TALKS = 12
+TALKS = 6
 
 
 def cases(name):

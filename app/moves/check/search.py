@@ -10,6 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 from app.core.english import keywords
 from app.core.text import count_words
@@ -36,6 +37,11 @@ _SOMEONE = re.compile(r"(?i)\b(?:s?he|him|his|her|i|my|me|we|they|their|you|your
 _PLAINLY = 3.0
 _BEYOND_DOUBT = 1.1
 _SHORT_SCENE = 8
+_CLASHES_WITH_ALL = 16.0
+_USUAL_SHARE = 0.15
+_BORNE_OUT = 6.0
+_SUPPORTED = 2.0
+_READ_FOR_SUPPORT = 3
 
 
 @dataclass(frozen=True)
@@ -71,10 +77,23 @@ class SentenceSearch:
         return scores
 
     def _against(self, tested: Claim, watch: Watch) -> dict[int, float]:
-        found = self._evidence(tested, self._bearing_on(tested, watch), watch)
+        near = self._bearing_on(tested, watch)
+        found = self._evidence(tested, near, watch)
         # The more sentences there are, the likelier it is that one looks bad by accident.
         bar = _EVEN + 0.35 * math.log(max(1, len(self._named) / _SHORT_SCENE))
+        if found and len(self._named) > ALWAYS_READ:
+            bar += self._of_another_moment(tested, near, watch)
         return {at: (found[at].total - bar) / _SPREAD for at in found if _stands(at, found)}
+
+    def _of_another_moment(self, tested: Claim, near: Mapping[int, float], watch: Watch) -> float:
+        """To the judge, "he wakes in hospital" is contradicted by all else that he ever does. Such
+        a claim clashes with much of a long scene, and is often borne out in one place."""
+        pairs = [(self._named[at], tested.text) for at in near]
+        share = fmean(odds > 0 for odds in odds_against(pairs, self._judge, watch))
+        nearest = heapq.nlargest(_READ_FOR_SUPPORT, near, key=near.__getitem__)
+        pairs = [(self._passage(window(self._texts, at)), tested.text) for at in nearest]
+        is_borne_out = max(odds_for(pairs, self._judge, watch)) > _SUPPORTED
+        return _CLASHES_WITH_ALL * max(0, share - _USUAL_SHARE) + _BORNE_OUT * is_borne_out
 
     def _bearing_on(self, tested: Claim, watch: Watch) -> dict[int, float]:
         """The sentences to read, with their nearness to the claim.

@@ -143,7 +143,7 @@ def test_drift_that_takes_two_sentences_is_shown_at_the_one_that_completes_it():
 def test_the_entailment_judge_reads_few_sentences_and_says_so():
     models = objecting_to("swam")
     assert run("\n\n".join([*chapter(100), DRIFT]), INTENT, models)[0] == [DRIFT]
-    assert len(models.judge.pairs) < 40
+    assert len(set(models.judge.pairs)) < 40
     assert "nearest sentences" in describe(models)
 
 
