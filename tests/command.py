@@ -31,6 +31,12 @@ class Served:
         return self
 
 
+def writes_noise(api, session, idea):
+    """Whether a reply fails for what the model wrote, as the twin's must, and for nothing else."""
+    error = api.error(f"{session}/interrogate", text=idea, as_an_idea=True)
+    return error.startswith("The model gave no reply that can be used")
+
+
 def run(*arguments, **variables):
     command = [MENTAT, *map(str, arguments)]
     return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)

@@ -86,6 +86,11 @@ class Api:
         assert job["state"] == "done", job["error"]
         return job["result"]
 
+    def error(self, path, **body):
+        job = self.ended(self.post(path, **body))
+        assert job["state"] == "failed", job["result"]
+        return job["error"]
+
     def project(self, title="The Ferry House"):
         """The path of a new project."""
         return f"/projects/{self.post('/projects', title=title)['id']}"

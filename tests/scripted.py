@@ -3,6 +3,7 @@
 import re
 from itertools import chain
 
+from app.core.english import keywords
 from app.engine.abilities import Models, Verdict
 from app.engine.chat import with_tail
 from app.engine.cursor import Cursor
@@ -12,6 +13,26 @@ from app.engine.shapes import Either, Text
 SUPPORTS = Verdict(0.98, 0.01, 0.01)
 UNRELATED = Verdict(0.01, 0.98, 0.01)
 CONTRADICTS = Verdict(0.001, 0.001, 0.998)
+
+
+def literal(passage, claim):
+    """A judge for which a claim follows if the passage has all of its words."""
+    return SUPPORTS if keywords(claim) <= keywords(passage) else UNRELATED
+
+
+def credulous(passage, claim):
+    """A judge for which anything follows, except that a reply is a piece of the book."""
+    return UNRELATED if "prose" in claim else SUPPORTS
+
+
+def reading(meanings):
+    """A `pick` with the `answers` for each phrase that the text in question may hold."""
+
+    def pick(prompt, labels):
+        told = [one for words in meanings if words in prompt[-1].text for one in meanings[words]]
+        return next((label for label in labels if label in told), labels[0])
+
+    return pick
 
 
 def lead_in(shape):
@@ -31,12 +52,14 @@ class ScriptedWriter:
     A reply may leave out the lead-in of its shape. It is cut where it leaves the shape, as a real
     model's is, unless the writer is `hostile`. Asked to choose, it takes the first label that is
     among its `answers`, or else the first label: so a turn is a statement, unless it is told.
+    `lines` has a standing reply for each shape that opens with a label, such as "Intent".
     """
 
     key = "scripted-writer"
 
-    def __init__(self, *replies, window=32768, answers=(), pick=None, hostile=False):
+    def __init__(self, *replies, lines=None, window=32768, answers=(), pick=None, hostile=False):
         self.replies = list(replies) or [""]
+        self.lines = lines or {}
         self.window = window
         self.answers = answers
         self.pick = pick or self._answer
@@ -49,12 +72,17 @@ class ScriptedWriter:
     def _answer(self, prompt, labels):
         return next((label for label in labels if label in self.answers), labels[0])
 
+    def _reply_in(self, shape):
+        if label := next(filter(lead_in(shape).startswith, self.lines), None):
+            return self.lines[label]
+        return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+
     def count(self, text):
         return len(text) // 4 + 1
 
     def write(self, prompt, shape, watch, *, seed=0, temperature=0.7):
         self.prompts.append(list(prompt))
-        reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        reply = self._reply_in(shape)
         if isinstance(reply, Exception):
             raise reply
         is_text = isinstance(reply, str)

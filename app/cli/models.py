@@ -41,8 +41,8 @@ def run(options: Namespace) -> None:
         name, path = options.model.lower(), Path(options.model).expanduser()
         with closing(Bar()) as bar:
             if offer := catalogue.OFFERS.get(name):
-                for part in (offer.model, *catalogue.JUDGE):
-                    library.fetch(part, bar, bar.announce)
+                library.fetch(offer.model, bar, bar.announce)
+                library.fetch_judge(bar, bar.announce)
             elif path.exists():
                 name = library.add_own(path, bar)
             else:

@@ -4,6 +4,7 @@ Each lives in a folder of its own, which exists only once it is complete.
 """
 
 import importlib
+import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -18,6 +19,8 @@ from app.engine import catalogue
 from app.engine.catalogue import Part, Source
 from app.engine.download import Hub, Refused
 from app.engine.process import ModelProcess
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,15 @@ class Library:
                 made = _convert(source.converter, made, work / "made" / part.converts_to, watch)
             made.rename(self.root / part.folder)
             shutil.rmtree(work)
+
+    def fetch_judge(self, watch: Watch, announce: Callable[[str], None]) -> None:
+        """mentat can do without the judge for other languages, and asks for it again next time."""
+        self.fetch(catalogue.ENTAILMENT, watch, announce)
+        self.fetch(catalogue.NEARNESS, watch, announce)
+        try:
+            self.fetch(catalogue.MULTILINGUAL, watch, announce)
+        except ModelError as error:
+            log.warning("Only English can be judged. %s", error)
 
     def add_own(self, source: Path, watch: Watch) -> str:
         """Link to a GGUF file, or convert a folder of safetensors. Gives the model's name."""

@@ -27,7 +27,9 @@ def task(run: Run, models: Models) -> Finish:
         turns = snapshots.turns(sessions.turns(db, session_id))
         decided = [one for one in _conclusions(db, session_id) if one.decided]
         cited = [quote for one in (*decided, *_asked_for(db, session_id)) for quote in one.evidence]
-    cited += [turn.text for turn, reply in pairwise(turns) if reply.stance is Stance.PROPOSED]
+    # A turn that was mistaken for a request has since been sent again, as an idea.
+    taken_as = {turn.text: reply.stance for turn, reply in pairwise(turns)}
+    cited += [text for text, stance in taken_as.items() if stance is Stance.PROPOSED]
     talk = [turn for turn in turns if turn.stance is not Stance.PROPOSED]
     snapshot = taken.snapshot
     found = heed(distill(snapshot, talk, models, run, cited=cited), snapshot)

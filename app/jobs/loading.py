@@ -1,6 +1,5 @@
 """From a choice of model to models that can run every move."""
 
-import logging
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -11,7 +10,6 @@ from typing import Literal, TypeAlias
 from pydantic import ValidationError
 
 from app import exam
-from app.core.errors import ModelError
 from app.core.files import replacing
 from app.core.paths import private_folder
 from app.core.text import digest
@@ -28,8 +26,6 @@ from app.exam import Report
 
 JudgeChoice: TypeAlias = Literal["auto", "model", "entailment"]
 Announce: TypeAlias = Callable[[str], None]
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -66,12 +62,7 @@ class Loader:
     def fetch(self, choice: Choice, watch: Watch, announce: Announce) -> None:
         if offer := catalogue.OFFERS.get(choice.value):
             self.library.fetch(offer.model, watch, announce)
-        self.library.fetch(catalogue.ENTAILMENT, watch, announce)
-        self.library.fetch(catalogue.NEARNESS, watch, announce)
-        try:
-            self.library.fetch(catalogue.MULTILINGUAL, watch, announce)
-        except ModelError as error:
-            log.warning("Only English can be judged. %s", error)
+        self.library.fetch_judge(watch, announce)
 
     def load(self, choice: Choice, watch: Watch, announce: Announce) -> Loaded:
         announce(f"Loading {choice.title}")
@@ -84,7 +75,7 @@ class Loader:
         return self.examined(Loaded(choice, models, device), self._report(choice, writer))
 
     def examined(self, loaded: Loaded, report: Report | None) -> Loaded:
-        """With as much trust in its model as the report give, unless the writer has ruled on it."""
+        """With as much trust in its model as the report gives, unless the writer has ruled on it."""
         trust = report.trust if report else {}
         if self.judge != "auto":
             trust = trust | exam.overruled(for_the_model=self.judge == "model")
@@ -121,7 +112,7 @@ class Loader:
         return writer, f"this machine's {writer.device}"
 
     def _report(self, choice: Choice, writer: Writer) -> Report | None:
-        """Report that were earned on other prompts or cases say nothing of these."""
+        """A report that was earned on other prompts or cases says nothing of these."""
         try:
             report = Report.model_validate_json(self._report_path(writer).read_bytes())
             if report.edition == exam.edition():

@@ -10,13 +10,13 @@ from pydantic import BaseModel
 
 from app.core.errors import Conflict, Invalid
 from app.core.text import count_words
-from app.core.words import CONCLUSIONS, ProposalKind, ProposalState
-from app.jobs import distilling, interrogating
+from app.core.words import CONCLUSIONS, ProposalKind, ProposalState, Stance
+from app.jobs import distilling, interrogating, records
 from app.proposals import queue, review, rivals
 from app.speech.commands import Command, command_in
 from app.store import sessions
 from app.store.database import Db, find
-from app.store.tables import Intent, Proposal, Session
+from app.store.tables import Intent, Job, Proposal, Session
 from app.web.bodies import Few
 from app.web.depends import Write
 
@@ -48,7 +48,7 @@ class Place(BaseModel):
 class Step(BaseModel):
     say: str = ""
     job_id: str | None = None
-    """A job to follow after that, saying its text as it comes."""
+    """A job to follow after that, saying its text as it comes. Go on if it proposed."""
     then: str = "listen"
     """`listen`; `go on`, to ask for the next step without a word; `repeat`; or `stop`."""
     place: Place
@@ -80,7 +80,10 @@ class Talk:
         return self._step(job_id=job.id)
 
     def go_on(self, opening: str = "") -> Step:
-        """Read out the next proposal that waits."""
+        """Read out what the last turn asked for, or else the next proposal that waits."""
+        jobs = records.about(self._db, self._session.id)
+        if not opening and jobs and (jobs[-1].result or {}).get("stance") == Stance.PROPOSED:
+            return self._requested(jobs[-1])
         waiting = [
             one
             for one in queue.of_session(self._db, self._session.id)
@@ -93,6 +96,16 @@ class Talk:
         self._place.asked = None
         closing = "That was the last one." if opening else "Nothing new was settled."
         return self._step(f"{opening} {closing} Go on talking, if you like.".strip())
+
+    def _requested(self, job: Job) -> Step:
+        """Only a conclusion is decided by voice. Any other kind has more to it than its wording."""
+        proposals = queue.of_session(self._db, self._session.id)
+        made = [one for one in proposals if one.job_id == job.id and not one.decided]
+        if not made:
+            return self._step("There is nothing new to propose for that.")
+        if made[0].kind in CONCLUSIONS:
+            return self._ask(made[0])
+        return self._step("That is in your review queue, for when you can look at it.")
 
     def _answer(self, asked: Proposal, command: Command | None, text: str) -> Step:
         if self._place.interrupted and command in (Command.APPROVE, Command.REJECT):

@@ -10,12 +10,12 @@ from app.engine.local import LocalWriter, weights
 from app.engine.local.context import Context
 from app.engine.local.fitting import Placement
 from app.engine.local.vocabulary import Vocabulary
-from app.engine.shapes import Sentence, either
+from app.engine.shapes import Text, either
 from bench.speed.script import Clock
 
 TOKENS = 40
 RUNS = 7
-_SENTENCE = Sentence("?", 2000)
+_SENTENCE = Text(2000, "?")
 SHAPE = (either(("This holds. ", _SENTENCE), (_SENTENCE,)), " ", _SENTENCE)
 
 

@@ -1,12 +1,10 @@
-"""How well the starter set finds where a ramble changes subject."""
+"""How well the starter finds where a ramble changes subject."""
 
 import tomllib
 from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-from app.moves.propose.dictation.seams import seams
 
 from app.core.paths import models_folder
 from app.core.spoken import Said
@@ -15,11 +13,11 @@ from app.core.watch import Watch
 from app.engine.choice import understand
 from app.engine.library import Library
 from app.jobs.loading import Loader
+from app.moves.propose.dictation.division import divisions
 from bench.voice.clips import DATA, Clip
 
 
 def splits(clips: list[Clip]) -> None:
-    """The cases are text, so no pause helps."""
     library = Library(models_folder())
     print("| Rambles | Changes found | False cuts | Wholly right |\n|---|---|---|---|")
     with TemporaryDirectory() as data:
@@ -31,7 +29,7 @@ def splits(clips: list[Clip]) -> None:
                     parts = [[Said(one.text, 0, 0) for one in sentences(idea)] for idea in ideas]
                     said = [sentence for part in parts for sentence in part]
                     true = set(accumulate(map(len, parts[:-1])))
-                    pairs.append((true, set(seams(said, loaded.models, Watch()))))
+                    pairs.append((true, set(divisions(said, loaded.models, Watch()))))
                 found = sum(len(true & got) for true, got in pairs)
                 false = sum(len(got - true) for true, got in pairs)
                 print(

@@ -3,15 +3,13 @@
 import re
 
 from app import sample
-from app.engine.abilities import Models
 from app.remote import devices, setting_up
 from app.remote.ledger import Ledger
-from tests.moves.distill.talk import literal
-from tests.scripted import CONTRADICTS, ScriptedJudge, ScriptedWriter
+from tests.scripted import CONTRADICTS, ScriptedJudge, literal, reading, scripted
 from tests.speech.desk import dictate, hears
 from tests.tools.bench import Bench
 
-DRAFT = "The skiff nosed into the reeds as the light went."
+DRAFT = "The skiff nosed into the reeds as the light went. Nobody was waiting."
 BOOK = "# Salt\n\nThe council met in the schoolroom {}.\n\n# Bread\n\nIlan came at noon.\n"
 
 
@@ -20,7 +18,9 @@ def models():
         drifts = "Mara swam across" in passage and "swim" in claim
         return CONTRADICTS if drifts else literal(passage, claim)
 
-    return Models(ScriptedWriter(DRAFT), ScriptedJudge(judge), False)
+    lines = {"Draft": DRAFT, "Intent": "Mara rows the ferry herself.", "Value": "night ferries"}
+    pick = reading({"Make that an intent": ("rule",), "Next: Also": ("new",)})
+    return scripted("Why does she row alone?", lines=lines, pick=pick, judge=ScriptedJudge(judge))
 
 
 def populate(mentat, searxng):

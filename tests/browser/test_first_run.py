@@ -17,6 +17,6 @@ def test_ideas_are_captured_before_a_model_is_chosen_and_questioned_after(tmp_pa
         expect(page.locator("#transcript")).to_contain_text("once you choose a model")
 
         other = visit(mentat)
-        other.get_by_role("button", name="Use the starter set").click()
-        expect(other.locator(".answering")).to_have_text("Starter set")
+        other.get_by_role("button", name="Use the starter").click()
+        expect(other.locator(".answering")).to_have_text("Starter (SmolLM3-3B)")
         expect(page.locator(".reply")).to_contain_text(FIRST)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from app.speech.hints import Underway
 from tests.browser.conftest import QUIET
 from tests.browser.desk import press, wait
+from tests.jobs.test_requests import LEARNS, editor
 from tests.prepare import system_browser
 from tests.speech.desk import dictate, hears
 from tests.speech.sounds import encoded, silence
@@ -79,6 +80,25 @@ def test_a_turn_outlasts_a_proxys_errors_and_is_stored_once(mentat, visit, patte
     assert [turn["text"] for turn in mentat.get(f"{session}/turns")] == [IDEA]
     assert mentat.get(f"{project}/notes") == []
     assert told[0].commands
+
+
+def test_a_proposal_that_a_spoken_request_made_is_read_out_and_approved(open_mentat, visit):
+    mentat, spoken = open_mentat(editor()), []
+    project = mentat.project()
+
+    def say(text, *arguments):
+        spoken.append(text)
+        if LEARNS in text:
+            says(mentat, "Stop listening." if "Approved" in text else "Approve.")
+        return encoded(silence(0.1))
+
+    mentat.desk.studio.say = say
+    says(mentat, "Lock that in.")
+    page = visit(mentat, mentat.session(project, LEARNS, "Why?"), "phone")
+    press(page, "Hands-free")
+    wait(page, lambda: "I have stopped listening." in spoken)
+    assert spoken[1] == f"An intent: {LEARNS}"
+    assert [intent["text"] for intent in mentat.get(f"{project}/intents")] == [LEARNS]
 
 
 def test_safari_is_asked_for_the_microphone_once_and_never_hears_mentat(mentat, visit):

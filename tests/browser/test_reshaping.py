@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from app.store import projects, sessions
 from tests.browser.desk import add, expect_state, press, type_on, wait
-from tests.moves.distill.talk import literal
-from tests.scripted import ScriptedJudge, scripted
+from tests.scripted import ScriptedJudge, literal, reading, scripted
 
 pytestmark = pytest.mark.real
 
@@ -17,7 +16,8 @@ FIRST, SECOND = "The ferry house burned all night.", "Ilan came at noon with bre
 
 @pytest.fixture
 def mentat(open_mentat):
-    return open_mentat(scripted(judge=ScriptedJudge(literal), composes=False))
+    homeless = reading({"Note: Lamps": ("C",), "Note: Buy milk": ("C",)})
+    return open_mentat(scripted(judge=ScriptedJudge(literal), pick=homeless))
 
 
 def texts(mentat, path):

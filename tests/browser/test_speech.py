@@ -9,6 +9,7 @@ from tests import harness
 from tests.browser.conftest import QUIET
 from tests.browser.desk import add, press, sheet, wait
 from tests.prepare import system_browser
+from tests.scripted import reading, scripted
 from tests.speech.desk import hears, opened_with_speech
 from tests.speech.sounds import encoded, silence, spoken
 
@@ -66,8 +67,15 @@ def browser(browser, microphone):
 
 
 @pytest.fixture(scope="module")
-def real(tmp_path_factory, starter):
-    with opened_with_speech(tmp_path_factory.mktemp("speech"), starter) as mentat:
+def real(tmp_path_factory, judge):
+    """The speech models and the judge are real, and the language model is scripted."""
+    models = scripted(
+        *("What would knowing cost her?", "What keeps her on the island?"),
+        lines={"Intent": "The mother never leaves the island.", "Title": "The mother stays"},
+        pick=reading({"Next: Another thing": ("new",)}),
+        judge=judge,
+    )
+    with opened_with_speech(tmp_path_factory.mktemp("speech"), models) as mentat:
         yield mentat
 
 

@@ -11,7 +11,8 @@ pytestmark = pytest.mark.real
 
 @pytest.fixture
 def mentat(open_mentat):
-    return open_mentat(scripted(composes=False))
+    lines = {"Answer": "Your notes do not say."}
+    return open_mentat(scripted(lines=lines, answers=("question",)))
 
 
 @pytest.mark.parametrize(("screen", "scheme"), [("desktop", "light"), ("phone", "dark")])

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from tests import command
+from tests.engine.mock_server import MockServer, as_an_editor
 from tests.exchange.desk import Importer
 from tests.speech.desk import Pieces
 from tests.web.test_pages import crawl
@@ -67,11 +68,17 @@ def whole_loop(api):
     assert len(crawl(api.client, ["/"])) > 20
 
 
-def main(data):
+def main(data, local_model):
     with socket.socket() as handle:
         fcntl.ioctl(handle, SET_FLAGS, struct.pack("16sH14x", b"lo", UP))
-    with command.serve(data, "--model", "starter") as served:
+    with (
+        MockServer(as_an_editor("Mara cannot swim.")) as server,
+        command.serve(data, "--model-url", server.url) as served,
+    ):
         whole_loop(served.ready().api)
+    with command.serve(data, "--model", local_model) as served:
+        api = served.ready().api
+        assert command.writes_noise(api, api.session(api.project()), "Mara sells the ferry.")
     attempts = attempts_to_leave()
     knock_at_a_closed_port()
     assert attempts_to_leave() > attempts, "this kernel would not have counted a look-up"
@@ -79,4 +86,4 @@ def main(data):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -14,6 +14,7 @@ import pytest
 
 from app.bootstrap import CHECKOUT
 from tests import command
+from tests.engine.mock_server import MockServer, as_an_editor
 from tests.web.test_pages import crawl
 
 pytestmark = pytest.mark.real
@@ -64,7 +65,10 @@ def installed(request, tmp_path, monkeypatch):
 
 
 def test_an_installed_mentat_runs_the_whole_loop(installed, library):
-    with command.serve("data", "--model", "starter") as served:
+    with (
+        MockServer(as_an_editor("Mara cannot swim.")) as server,
+        command.serve("data", "--model-url", server.url) as served,
+    ):
         api = served.ready().api
         project = api.project()
         session = api.session(project)

@@ -9,7 +9,7 @@ import pytest
 
 from app import bootstrap
 from app.store.backups import routine_backups
-from tests import command
+from tests import command, twin
 from tests.harness import until
 from tests.jobs.stalling import IDEA
 
@@ -25,35 +25,35 @@ def is_dead(process):
 
 
 def test_a_killed_model_takes_down_only_itself(library, tmp_path):
-    with command.serve(tmp_path, "--model", "starter") as served:
+    with command.serve(tmp_path, "--model", twin.tiny()) as served:
         api, server = served.ready().api, psutil.Process(served.process.pid)
         session = api.session(api.project())
-        api.result(f"{session}/interrogate", text=IDEA)
+        assert command.writes_noise(api, session, IDEA)
         models = server.children()
         assert models
         for model in models:
             model.kill()
         until(lambda: all(map(is_dead, models)))
-        assert api.result(f"{session}/interrogate", text="She fears what the priest wrote.")["text"]
+        assert command.writes_noise(api, session, "She fears what the priest wrote.")
         listening = [one.laddr.ip for one in server.net_connections() if one.status == "LISTEN"]
         assert listening == ["127.0.0.1"]
 
 
 def test_what_was_acknowledged_survives_a_kill_and_the_models_do_not(library, tmp_path):
-    with command.serve(tmp_path, "--model", "starter") as served:
+    with command.serve(tmp_path, "--model", twin.tiny()) as served:
         api = served.ready().api
-        job = api.post(f"{api.session(api.project())}/interrogate", text=IDEA)
+        job = api.post(f"{api.session(api.project())}/interrogate", text=IDEA, as_an_idea=True)
         api.post("/inbox", text="The only copy")
         models = psutil.Process(served.process.pid).children()
         served.process.kill()
     until(lambda: all(map(is_dead, models)))
     with command.serve(tmp_path) as served:
         assert [note["text"] for note in served.api.get("/inbox")] == ["The only copy"]
-        assert served.api.ended(job)["state"] in ("done", "failed")
+        assert served.api.ended(job)["error"].startswith("The model gave no reply")
 
 
 def test_a_second_start_gives_a_link_to_the_first(library, tmp_path):
-    with command.serve(tmp_path, "--model", "starter") as served:
+    with command.serve(tmp_path, "--model", twin.tiny()) as served:
         second = command.run("--data", tmp_path, "--no-browser")
         assert served.url in second.stdout
 
@@ -87,7 +87,7 @@ def can_isolate():
 
 @pytest.mark.skipif(not can_isolate(), reason="needs Linux network namespaces")
 def test_every_move_works_with_only_loopback_and_nothing_tries_to_leave(library, tmp_path):
-    offline = [sys.executable, "-m", "tests.cli.offline", tmp_path]
+    offline = [sys.executable, "-m", "tests.cli.offline", tmp_path, twin.tiny()]
     ran = subprocess.run(
         ["unshare", "-rn", *offline], cwd=bootstrap.CHECKOUT, capture_output=True, text=True
     )
@@ -95,7 +95,7 @@ def test_every_move_works_with_only_loopback_and_nothing_tries_to_leave(library,
 
 
 def test_closing_the_terminal_makes_a_last_backup(library, tmp_path):
-    with command.serve(tmp_path, "--model", "starter") as served:
+    with command.serve(tmp_path, "--model", twin.tiny()) as served:
         before = until(lambda: routine_backups(tmp_path / "backups"))
         served.api.post("/inbox", text="The only copy")
         # SIGHUP is ignored, as it should be, if the tests themselves run under nohup.

@@ -8,8 +8,11 @@ from app.context.layout import lay_out
 from app.context.snapshot import Entry, Heading, Snapshot, Turn
 from app.core.errors import TooMuch
 from app.core.words import EntryKind, Move, NoteState, ProseKind, Role
+from app.engine.abilities import Message
 from app.stance.card import Card, Rule
 from tests.scripted import ScriptedWriter
+
+BRIEF = (Message("user", "The brief."),)
 
 
 def note(number, text=None, **fields):
@@ -23,8 +26,8 @@ def talk(*texts, clock=0):
     ]
 
 
-def laid(snapshot, turns, window=32768, move=Move.INTERROGATE):
-    return lay_out(snapshot, move, "The brief.", turns, ScriptedWriter(window=window))
+def laid(snapshot, turns, window=32768, move=Move.INTERROGATE, brief=BRIEF):
+    return lay_out(snapshot, move, brief, turns, ScriptedWriter(window=window))
 
 
 def flat(layout):
@@ -125,6 +128,19 @@ def test_a_long_session_is_cut_down_to_its_goal_and_decisions():
     assert layout.turns_left_out > 50
     assert "How should the book end?" in flat(layout)
     assert "Mara stays, and that is final." in flat(layout)
+
+
+def test_a_small_window_drops_the_last_examples_in_pairs_and_keeps_the_instruction():
+    examples = [
+        Message(role, f"<{role} {number}>" + " word" * 80)
+        for number in range(6)
+        for role in ("user", "assistant")
+    ]
+    brief = [Message("system", "The brief."), *examples, Message("user", "Now mine.")]
+    roomy, tight = (flat(laid(Snapshot(), talk("Hm"), w, brief=brief)) for w in (32768, 2048))
+    assert all(example.text in roomy for example in examples)
+    assert [example.text in tight for example in examples] == [True] * 4 + [False] * 8
+    assert tight.index("The brief.") < tight.index("<user 0>") < tight.index("Now mine.")
 
 
 def test_a_turn_that_can_never_fit_is_refused_with_its_size():

@@ -1,8 +1,7 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.core.english import is_english, keywords, tag
+from app.core.english import keywords, tag
 
 
 @given(st.text(max_size=60))
@@ -26,17 +25,3 @@ def test_an_endless_sentence_or_word_is_tagged_whole():
 
 def test_keywords_are_lemmas_without_the_small_words():
     assert keywords("She burned the letters.") == keywords("Burn a letter") == {"burn", "letter"}
-
-
-@pytest.mark.parametrize(
-    ("text", "english"),
-    [
-        ("Budget: rent, insurance, tools", True),
-        ("She met José at the Café de la Paix and they talked.", True),
-        ("Ella no sabe nadar y nunca lo aprende.", False),
-        ("Hän ei osaa uida eikä koskaan opi sitä.", False),
-        ("Она не умеет плавать.", False),
-    ],
-)
-def test_another_language_is_told_from_terse_english(text, english):
-    assert is_english(text) is english

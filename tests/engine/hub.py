@@ -43,3 +43,10 @@ def serving(monkeypatch):
             yield hub
         finally:
             hub.shutdown()
+
+
+def lend(library, root, parts):
+    """Put parts of one library in the folder of another, so that the hub is not asked for them."""
+    root.mkdir(exist_ok=True)
+    for part in parts:
+        (root / part.folder).symlink_to(library.root / part.folder)

@@ -3,6 +3,7 @@
 import json
 import threading
 from http.server import BaseHTTPRequestHandler
+from itertools import cycle
 
 from tests.loopback import Loopback
 
@@ -15,14 +16,32 @@ def saying(*pieces):
     return lambda request: [*map(chunk, pieces), chunk("", "stop")]
 
 
+def as_an_editor(intent):
+    """An `answer` that takes each turn for an idea, each request for a rule, and words `intent`."""
+    questions = cycle(["What does that cost her?", "Who else would notice?", "Why now?"])
+
+    def answer(request):
+        asked = request["messages"][-1]["content"]
+        if "logprobs" in request:
+            shown = [one["content"] for one in request["messages"] if one["role"] == "assistant"]
+            text = next((label for label in ("statement", "rule") if label in shown), shown[0])
+        elif "Weak point: " in asked:
+            text = f"Weak point: the reason\nQuestion in English: {next(questions)}"
+        else:
+            text = f"Intent: {intent}"
+        return saying(text)(request)
+
+    return answer
+
+
 class MockServer(Loopback):
     """`answer(request)` gives a list of events, a (status, body) pair, or None to stay silent."""
 
-    def __init__(self):
+    def __init__(self, answer=None):
         super().__init__(_Handler)
         self.models = [{"id": "mock", "max_model_len": 16384}]
         self.key = None
-        self.answer = saying("Why?")
+        self.answer = answer or saying("Why?")
         self.requests = []
         self.hung_up = threading.Event()
 

@@ -74,7 +74,7 @@ class Rig:
         return 0.012 if self.context.stateful else 0.08
 
 
-@pytest.fixture(scope="module", params=["twin", "starter"])
+@pytest.fixture(scope="module", params=["twin", "small"])
 def loaded(request):
     llama_cpp.llama_backend_init()
     return Rig(twin.tiny() if request.param == "twin" else request.getfixturevalue("small_gguf"))

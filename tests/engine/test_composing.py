@@ -12,9 +12,9 @@ from app.core.errors import ModelError
 from app.engine.local.composing import Composer
 from app.engine.local.vocabulary import Vocabulary
 from app.engine.local.weights import load_vocabulary
-from app.engine.shapes import Sentence, either, optional
+from app.engine.shapes import Text, either, optional
 from tests import twin
-from tests.engine.shaped import SHAPES, fits
+from tests.engine.shaped import SHAPES, WITH_FULL_STOPS, fits
 
 
 @cache
@@ -45,6 +45,11 @@ def liking(*tokens):
     return lambda written: logits
 
 
+def writing(tokens):
+    """A model that wants to write just these."""
+    return lambda written: liking(tokens[len(written)])(written)
+
+
 @pytest.mark.parametrize("vocabulary", [qwen, sentencepiece])
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(shape=SHAPES, seed=st.integers(0, 99))
@@ -69,7 +74,7 @@ def test_a_tag_is_read_as_text_and_never_sampled(tag):
     spelled = qwen().text(f"a{tag}{tag} b")
     assert token not in spelled
     assert qwen().spell(spelled).decode() == f"a{tag}{tag} b"
-    assert token not in compose(qwen(), (Sentence(most=30),), liking(token))[1]
+    assert token not in compose(qwen(), (Text(most=30),), liking(token))[1]
 
 
 def test_fixed_text_is_fed_and_the_model_decides_only_where_branches_part():
@@ -98,10 +103,16 @@ def test_the_model_decides_whether_to_go_on():
 def test_a_character_split_across_tokens_comes_out_whole():
     wanted = qwen().text("𓅓 ꙮ?")
     assert len(wanted) > 4
-    assert compose(qwen(), (Sentence(),), lambda done: liking(wanted[len(done)])(done))[0] == "𓅓 ꙮ?"
+    assert compose(qwen(), (Text(ends="?"),), writing(wanted))[0] == "𓅓 ꙮ?"
 
 
-@pytest.mark.parametrize("shape", [(Sentence(),), (either(("a",), ("b",)),)])
+@pytest.mark.parametrize("line", WITH_FULL_STOPS)
+def test_a_line_with_full_stops_comes_out_whole(line):
+    wanted = [*qwen().text(line), *qwen().markup("<|im_end|>")]
+    assert compose(qwen(), (Text(),), writing(wanted), temperature=0)[0] == line
+
+
+@pytest.mark.parametrize("shape", [(Text(),), (either(("a",), ("b",)),)])
 def test_logits_that_are_not_numbers_are_an_error(shape):
     with pytest.raises(ModelError, match="nothing usable"):
         compose(qwen(), shape, lambda _: np.full(qwen().size, np.nan, np.float32))

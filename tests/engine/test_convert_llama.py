@@ -67,7 +67,7 @@ def test_shards_become_one_file_with_the_template_and_llama_cpps_rotation(source
     [
         ("config.json", lambda data: data.replace(b"llama", b"mamba"), "this is mamba"),
         ("config.json", lambda data: data[:9], "damaged"),
-        ("tokenizer.json", lambda data: data.replace(b"Digits", b"Split"), "tokenizer"),
+        ("tokenizer.json", lambda data: data.replace(b"Digits", b"Metaspace"), "tokenizer"),
         ("tokenizer_config.json", lambda data: b"{}", "no chat template"),
         ("two.safetensors", lambda data: data[:-2], "cut short"),
     ],

@@ -80,3 +80,13 @@ def test_a_choice_that_is_no_model_is_refused_with_the_cause(shelf, text, cause)
 def test_the_recommendation_fits_the_machine():
     names = [catalogue.recommended(memory).name for memory in (4, 8, 24, 32)]
     assert names == ["starter", "qwen3.5-4b", "qwen3.5-9b", "qwen3.6-35b-a3b"]
+
+
+def test_the_judge_for_other_languages_is_done_without_but_the_english_one_is_not(
+    hub, shelf, library, caplog
+):
+    with pytest.raises(Refused):
+        shelf.fetch_judge(Watch(), print)
+    mock_hub.lend(library, shelf.root, [catalogue.ENTAILMENT, catalogue.NEARNESS])
+    shelf.fetch_judge(Watch(), print)
+    assert "Only English can be judged" in caplog.text

@@ -16,13 +16,13 @@ from app.core.watch import Watch
 from app.engine.abilities import Message
 from app.engine.local import LocalWriter
 from app.engine.local.model import Model
-from app.engine.shapes import Sentence, either
+from app.engine.shapes import Text, either
 from tests import twin
 from tests.engine.watches import Recording
 
 pytestmark = pytest.mark.real
 
-SHORT = (Sentence(most=30),)
+SHORT = (Text(most=30),)
 
 
 def project(name, notes=30):
@@ -53,12 +53,12 @@ def writer(cache):
         yield writer
 
 
-def test_the_starter_writer_makes_sense(small_gguf):
+def test_a_real_model_makes_sense(small_gguf):
     question = [Message("user", "What is the capital of France?")]
     cities = ("The capital of France is ", either(("Berlin",), ("Paris",), ("Rome",)), ".")
     with closing(LocalWriter(small_gguf, None)) as writer:
         assert writer.window == 8192
-        assert "Paris" in reply(writer, question, (Sentence(),), temperature=0)[0]
+        assert "Paris" in reply(writer, question, (Text(),), temperature=0)[0]
         assert reply(writer, question, cities, temperature=0)[0].endswith(" is Paris.")
         tails = [" France? One word.", " Italy? One word."]
         prompt = [Message("user", "What is the capital of")]
@@ -209,7 +209,7 @@ def test_nothing_passes_the_window_unannounced():
             reply(writer, asking(project("long")))
         nearly = [Message("user", "word " * 230)]
         with pytest.raises(TooMuch, match="window holds 256"):
-            reply(writer, nearly, (Sentence("\n", 5000),))
+            reply(writer, nearly, (Text(5000),))
         assert len(list(writer.choose(nearly, ["a", "b c", "d"], ["A", "B"], Watch()))) == 3
 
 

@@ -9,7 +9,7 @@ from app.speech import audio
 from tests import harness
 from tests.exchange.desk import Importer
 from tests.faults import audit
-from tests.scripted import CONTRADICTS, SUPPORTS, ScriptedJudge, ScriptedWriter
+from tests.scripted import CONTRADICTS, ScriptedJudge, ScriptedWriter, credulous, reading
 from tests.speech.desk import Pieces, dictate, hears
 from tests.speech.sounds import silence
 from tests.tools.bench import Recorder
@@ -50,19 +50,19 @@ class _Echo(ScriptedWriter):
     """Gets its words past the gate in each move."""
 
     def __init__(self, words):
-        super().__init__()
         # The gate refuses a tag that is short enough for a chat template's, and an open quotation.
-        self._words = re.sub(r"</\w+>", "", words)
-
-    def write(self, prompt, shape, watch, **sampling):
-        asked = " ".join(message.text for message in prompt)
-        if "restructure my manuscript" in asked:
-            self.replies = [f"rename [1] to Ash {self._words}\nswap [1] with [2]\nDone."]
-        elif "draft" in prompt[-1].text.lower():
-            self.replies = [f"The river rose {self._words} all night. Nobody slept."]
-        else:
-            self.replies = [f"Why does Mara swim {self._words} here?"]
-        return super().write(prompt, shape, watch, **sampling)
+        echoed = re.sub(r"</\w+>", "", words)
+        lines = {
+            "Weak point": f"Why does Mara swim {echoed} here?",
+            "Draft": f"The river rose {echoed} all night. Nobody slept.",
+            "Intent": f"Mara never rows {words}.",
+            "Title": f"Mara sells the ferry {echoed}",
+        }
+        super().__init__(
+            f"rename [1] to Ash {echoed}\nswap [1] with [2]\nDone.",
+            lines=lines,
+            pick=reading({"Make this an intent": ("rule",), "Write a sparring draft": ("write",)}),
+        )
 
 
 def _no_download(part, *_):
@@ -147,8 +147,8 @@ class Furnished:
 @contextmanager
 def furnished(folder, words):
     def rule(passage, claim):
-        return CONTRADICTS if " one " in passage else SUPPORTS
+        return CONTRADICTS if " one " in passage else credulous(passage, claim)
 
-    models = Models(_Echo(words), ScriptedJudge(rule), composes=True)
+    models = Models(_Echo(words), ScriptedJudge(rule))
     with harness.opened(folder / "data", models) as mentat:
         yield Furnished(mentat, folder, words)

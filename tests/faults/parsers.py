@@ -158,7 +158,6 @@ _REQUEST = [
     *("restructure so that ", "\ue0000\ue001", " ", ".", "İ"),
 ]
 _SPOKEN = ["approve", "reject", "okay ", " it", " please", "a prove", "not ", "?", "’", "distil"]
-_BY_RULE = scripted(composes=False)
 
 PARSERS = {
     "voice card": Parser(card, _CARD, limits.VOICE_CARD - 10),
@@ -187,6 +186,6 @@ PARSERS = {
     "reading aloud": Parser(script, _PROSE),
     "spoken command": Parser(command_in, _SPOKEN),
     "restructure request": Parser(
-        lambda text: suggested(text, _BY_RULE), _REQUEST, LONGEST_REQUEST
+        lambda text: suggested(text, scripted()), _REQUEST, LONGEST_REQUEST
     ),
 }

@@ -16,13 +16,14 @@ import httpx
 from app import cli
 from app.core.spoken import Said, Transcript
 from app.engine.abilities import Models
+from app.exam import starters_report
 from app.jobs.loading import Loaded, Loader
 from app.speech.hints import Underway
 from app.speech.studio import Studio
 from tests.command import Served
 from tests.harness import TOKEN, Api, until
 from tests.jobs.stalling import FIRST, SECOND, stalling
-from tests.scripted import ScriptedJudge, ScriptedWriter
+from tests.scripted import ScriptedJudge, ScriptedWriter, lead_in
 
 RENAMING = "rename [1] to Ember\nrename [2] to Brine\nrename [3] to Rush\nDone."
 
@@ -49,8 +50,9 @@ class _Writer(ScriptedWriter):
     """Takes a moment over each word, so that a fault can fall in the middle of a reply."""
 
     def write(self, prompt, shape, watch, **sampling):
-        is_outline = any("restructure my manuscript" in message.text for message in prompt)
-        for piece in re.findall(r"\s*\S+", RENAMING if is_outline else f"{FIRST} {SECOND}"):
+        is_outline = "restructure their manuscript" in prompt[0].text
+        reply = RENAMING if is_outline else f"{lead_in(shape)}{FIRST} {SECOND}"
+        for piece in re.findall(r"\s*\S+", reply):
             time.sleep(0.005)
             watch.writing()
             yield piece
@@ -58,9 +60,9 @@ class _Writer(ScriptedWriter):
 
 def _forgetful_models():
     """A record of every prompt would look like a leak of mentat's."""
-    writer, judge = _Writer(), ScriptedJudge()
-    writer.prompts = writer.read = writer.forgotten = judge.pairs = deque(maxlen=0)
-    return Models(writer, judge, composes=True)
+    writer, judge = _Writer(answers=("question",)), ScriptedJudge()
+    writer.prompts = writer.choices = writer.read = writer.forgotten = judge.pairs = deque(maxlen=0)
+    return Models(writer, judge)
 
 
 def _main(data, log, stalled, temporary):
@@ -70,7 +72,9 @@ def _main(data, log, stalled, temporary):
     os.environ["MENTAT_TOKEN"], tempfile.tempdir = TOKEN, temporary
     models = stalling() if stalled else _forgetful_models()
     Loader.fetch = Studio.stock = lambda *_: None
-    Loader.load = lambda loader, choice, *_: Loaded(choice, models, "the test bench")
+    Loader.load = lambda loader, choice, *_: Loaded(
+        choice, models, "the test bench", starters_report()
+    )
     if not stalled:
         Studio.transcribe, Studio.follow = _transcribe, lambda *_: Underway()
     cli.main(["--data", str(data), "--port", "0", "--no-browser", "--model", "starter"])

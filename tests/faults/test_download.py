@@ -11,15 +11,16 @@ from tests.engine import hub as mock_hub
 from tests.harness import until
 
 OFFER = catalogue.QWENS[0]
-[SOURCE] = OFFER.parts[0].sources
+[SOURCE] = OFFER.model.sources
 NAME, WEIGHTS = (
     f"{SOURCE.repository}/{SOURCE.files[0]}",
     b"GGUF" + random.Random(0).randbytes(2**22),
 )
 
 
-def test_a_download_that_is_killed_is_no_model_and_resumes(tmp_path, monkeypatch):
-    library, killed = Library(tmp_path), threading.Event()
+def test_a_download_that_is_killed_is_no_model_and_resumes(library, tmp_path, monkeypatch):
+    mock_hub.lend(library, tmp_path, catalogue.JUDGE)
+    shelf, killed = Library(tmp_path), threading.Event()
 
     def a_part_and_then_silence(body):
         if len(hub.starts) > 1:
@@ -35,8 +36,8 @@ def test_a_download_that_is_killed_is_no_model_and_resumes(tmp_path, monkeypatch
             finally:
                 adding.kill()
         killed.set()
-        assert library.shelved() == []
+        assert shelf.shelved() == []
         hub.tamper = bytes
         assert command.run("models", "add", OFFER.name).returncode == 0
-    assert library.gguf(OFFER.name).read_bytes() == WEIGHTS
+    assert shelf.gguf(OFFER.name).read_bytes() == WEIGHTS
     assert hub.starts == [0, 2**20, 2**20]

@@ -3,6 +3,7 @@
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from itertools import count
 from unittest import mock
 
@@ -10,6 +11,8 @@ import psutil
 import pytest
 
 from app.engine import process
+from app.engine.abilities import Models
+from app.engine.local import LocalWriter
 from tests.jobs.stalling import IDEA
 from tests.speech.desk import opened_with_speech
 from tests.speech.sounds import encoded, spoken
@@ -41,9 +44,10 @@ def outcome(job):
 
 
 def draft(mentat):
-    session = mentat.session(mentat.project(), IDEA)
-    asked = f"Write a sparring draft of the {next(_NUMBERS)} letters."
-    return outcome(mentat.ended(mentat.post(f"{session}/propose", text=asked), 600))
+    scene = mentat.post(f"{mentat.project()}/prose", text=IDEA)
+    asked = {"text": f"Mara finds the {next(_NUMBERS)} letters."}
+    page = mentat.client.post(f"/prose/{scene['id']}/spar", data=asked).url
+    return outcome(mentat.ended({"id": page.params["draft"]}, 600))
 
 
 def check(mentat):
@@ -68,8 +72,11 @@ STEPS = {draft: "next", check: "weigh", hear: "transcribe", say: "say"}
 
 
 @pytest.fixture(scope="module")
-def mentat(starter, tmp_path_factory):
-    with opened_with_speech(tmp_path_factory.mktemp("struck"), starter) as mentat:
+def mentat(small_gguf, judge, tmp_path_factory):
+    with (
+        closing(LocalWriter(small_gguf, None)) as writer,
+        opened_with_speech(tmp_path_factory.mktemp("struck"), Models(writer, judge)) as mentat,
+    ):
         yield mentat
 
 

@@ -14,7 +14,7 @@ SCENE = "She crossed at dawn, when the ferryman was still asleep in his hut."
 @pytest.fixture
 def mentat(open_mentat, monkeypatch):
     monkeypatch.setattr(ahead, "_QUIET_SECONDS", 0.05)
-    return open_mentat(scripted(QUESTION))
+    return open_mentat(scripted(QUESTION, "Who is she spiting?"))
 
 
 def has_read(mentat, holds):

@@ -83,3 +83,17 @@ def test_a_retired_intent_is_not_checked(mentat):
     mentat.patch(f"/intents/{intent['id']}", retired=True, revision=1)
     mentat.post(f"{project}/prose", title="One", text=SCENE)
     assert mentat.result(f"{project}/check")["findings"] == []
+
+
+def test_a_chapters_length_is_counted_across_its_scenes_and_no_further(mentat):
+    project = mentat.project()
+    mentat.post(f"{project}/intents", text="No chapter is longer than 60 words.")
+
+    def chapter(*lengths):
+        parent = mentat.post(f"{project}/prose", kind="chapter")["id"]
+        texts = (f"It rained {'and rained ' * (length // 2 - 2)}all day." for length in lengths)
+        return [mentat.post(f"{project}/prose", parent_id=parent, text=t)["id"] for t in texts]
+
+    long, _ = chapter(46, 44), chapter(30, 30)
+    assert [one["prose_id"] for one in mentat.result(f"{project}/check")["findings"]] == long
+    assert len(mentat.result(f"/prose/{long[1]}/check")["findings"]) == 1

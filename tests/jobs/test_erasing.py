@@ -21,7 +21,7 @@ from tests.exchange.desk import Importer
 from tests.harness import until
 from tests.scripted import CONTRADICTS, ScriptedJudge, scripted
 from tests.speech.desk import Pieces, dictate, hears
-from tests.speech.test_sorting import ESSAY, FERRY, new_at_three
+from tests.speech.test_sorting import ESSAY, FERRY, TITLES, new_at_three
 from tests.web.test_pages import crawl
 
 SECRET = "Mara buried the zibeline ledger under the quince tree."
@@ -179,7 +179,7 @@ def test_a_project_takes_all_that_is_its_own_and_nothing_of_another(mentat):
 
 @pytest.mark.parametrize(("part", "word"), [(0, "brother"), (1, "nurses")])
 def test_part_of_a_dictation_takes_its_own_audio_and_leaves_the_rest(open_mentat, part, word):
-    mentat = open_mentat(scripted("Mara sells the ferry.", "Night shifts.", pick=new_at_three))
+    mentat = open_mentat(scripted(*TITLES, pick=new_at_three))
     said = (*FERRY, *ESSAY)
     hears(mentat, *said)
     tone = 0.5 * np.sin(np.arange(3 * len(said) * audio.RATE, dtype=np.float32) / 5)

@@ -7,21 +7,28 @@ from app.engine.library import Library
 from app.jobs.desk import open_desk
 from app.jobs.loading import Loader
 from tests import twin
+from tests.command import writes_noise
 from tests.engine import hub
+from tests.engine.mock_server import MockServer, as_an_editor
 from tests.harness import Mentat, until
 from tests.jobs.stalling import IDEA
 
 pytestmark = pytest.mark.real
 
+STARTER = catalogue.STARTER_SET.title
+
 
 @pytest.fixture
 def mentat(library, tmp_path, monkeypatch):
-    only_the_starter = Library(tmp_path / "models")
-    only_the_starter.root.mkdir()
-    for part in catalogue.STARTER_SET.parts:
-        (only_the_starter.root / part.folder).symlink_to(library.root / part.folder)
-    loader = Loader(only_the_starter, tmp_path, window=4096)
-    with hub.serving(monkeypatch), open_desk(tmp_path, loader) as desk:
+    """The twin stands where the starter would, since any weights will do."""
+    shelf = Library(tmp_path / "models")
+    hub.lend(library, shelf.root, catalogue.JUDGE)
+    shelf.path(catalogue.SMOLLM3).parent.mkdir()
+    shelf.path(catalogue.SMOLLM3).symlink_to(twin.tiny())
+    with (
+        hub.serving(monkeypatch),
+        open_desk(tmp_path, Loader(shelf, tmp_path, window=4096)) as desk,
+    ):
         yield Mentat(desk, None)
 
 
@@ -31,30 +38,35 @@ def choose(mentat, model):
     return mentat.get("/health")
 
 
-def test_where_the_hub_refuses_a_qwen_the_starter_set_answers_and_the_page_says_why(mentat):
+def test_where_the_hub_refuses_a_qwen_the_starter_answers_and_the_page_says_why(mentat):
     page = mentat.client.get("/").text
     assert "recommended" in page
     assert "I already have a model" in page
-    job = mentat.post(f"{mentat.session(mentat.project())}/interrogate", text=IDEA)
+    project = mentat.project()
+    mentat.post(f"{project}/intents", text="Mara cannot swim.")
+    mentat.post(f"{project}/prose", text="Mara swam across the river.")
+    job = mentat.post(f"{project}/check")
 
-    assert choose(mentat, "qwen3.5-4b")["model"] == "Starter set"
+    assert choose(mentat, "qwen3.5-4b")["model"] == STARTER
     assert "refused unsloth/Qwen3.5-4B" in mentat.client.get("/").text
-    assert mentat.ended(job)["state"] == "done"
+    done = mentat.ended(job)
+    assert (done["state"], done["model"]) == ("done", STARTER)
     assert mentat.desk.settings.now.model == "starter"
 
 
 def test_switching_keeps_the_session_and_a_bad_model_keeps_the_old_one(mentat, tmp_path):
     choose(mentat, "starter")
     session = mentat.session(mentat.project())
-    mentat.result(f"{session}/interrogate", text=IDEA)
+    assert writes_noise(mentat, session, IDEA)
 
     broken = tmp_path / "broken.gguf"
     broken.write_bytes(b"GGUF and nothing else")
     health = choose(mentat, broken)
-    assert health["model"] == "Starter set"
+    assert health["model"] == STARTER
     assert "broken.gguf" in health["trouble"]
 
-    assert choose(mentat, twin.tiny())["trouble"] is None
-    mentat.result(f"{session}/interrogate", text="She is afraid of what the priest wrote.")
-    assert len(mentat.get(f"{session}/turns")) == 4
-    assert "has not shown that it can judge" in mentat.client.get("/models").text
+    with MockServer(as_an_editor(IDEA)) as server:
+        assert choose(mentat, server.url)["trouble"] is None
+        mentat.result(f"{session}/interrogate", text="She is afraid of what the priest wrote.")
+        until(lambda: "judge&#39;s verdicts stand alone" in mentat.client.get("/models").text, 120)
+    assert [turn["role"] for turn in mentat.get(f"{session}/turns")] == ["writer"] * 2 + ["reader"]

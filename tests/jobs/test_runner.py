@@ -117,4 +117,5 @@ def test_throwing_and_saving_never_call_a_model(mentat):
     mentat.patch(f"/prose/{scene['id']}", text="Mara swam far.", revision=1)
     with mentat.desk.store.read() as db:
         assert db.connection().exec_driver_sql("SELECT count(*) FROM job").scalar() == 0
-    assert mentat.models.writer.prompts == mentat.models.judge.pairs == []
+    writer = mentat.models.writer
+    assert writer.prompts == writer.choices == mentat.models.judge.pairs == []

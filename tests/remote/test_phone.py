@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from app.remote import pairing, setting_up
 from app.remote.ledger import Ledger
 from tests import command, harness
-from tests.browser.test_journey import ANSWER, IDEA, press
+from tests.browser.desk import press
+from tests.engine.mock_server import MockServer, as_an_editor
 from tests.jobs import stalling
 from tests.llama_server import free_port
 from tests.speech import sounds
@@ -16,6 +17,14 @@ from tests.speech import sounds
 pytestmark = pytest.mark.real
 
 MODEL_WAIT = 120_000
+IDEA = "Mara never learns who set the fire."
+ANSWER = f"Because the book is about living without an answer. That is settled: {IDEA}"
+
+
+@pytest.fixture
+def model_url():
+    with MockServer(as_an_editor(IDEA)) as server:
+        yield server.url
 
 
 def pair(phone, link):
@@ -35,14 +44,14 @@ def throw(phone, text):
 
 
 def test_a_phone_is_paired_used_cut_off_and_revoked(
-    library, tmp_path, network, account, microphone, new_page, snap
+    library, model_url, tmp_path, network, account, microphone, new_page, snap
 ):
     microphone.write_bytes(sounds.encoded(sounds.spoken("The letters are in the kitchen.")))
     desk, phone, port = new_page(), new_page("phone", color_scheme="dark"), free_port()
 
     def home_machine():
         options = {"port": port, "command": ["remote"], **account.variables}
-        return command.serve(tmp_path, "--model", "starter", **options)
+        return command.serve(tmp_path, "--model-url", model_url, **options)
 
     with home_machine() as served:
         address = served.process.stdout.readline().split()[-1]

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.harness import until
-from tests.scripted import scripted
+from tests.scripted import reading, scripted
 from tests.speech.desk import dictate, hears
 
 FERRY = (
@@ -14,10 +14,8 @@ ESSAY = (
     "Another thing, the essay on sleep needs a paragraph about night shifts.",
     "Nurses would be the best example, because they cannot choose when they rest.",
 )
-
-
-def new_at_three(prompt, tail, labels):
-    return "new" if "sentence 3 " in tail else labels[0]
+TITLES = ("Mara should sell the ferry.", "The essay on night shifts.")
+new_at_three = reading({"Next: Another thing": ("new",)})
 
 
 def sorted_out(mentat, *sentences, **fields):
@@ -40,17 +38,20 @@ def played(mentat, note):
 
 @pytest.fixture
 def mentat(open_mentat):
-    return open_mentat(scripted("Mara sells the ferry.", "Night shifts.", pick=new_at_three))
+    return open_mentat(scripted(*TITLES, pick=new_at_three))
 
 
 def test_a_ramble_is_split_only_on_approval_and_each_part_keeps_its_audio(mentat):
     note, [proposal] = sorted_out(mentat, *FERRY, *ESSAY)
     assert inbox(mentat) == [" ".join(FERRY + ESSAY)]
-    assert all("Night shifts" in mentat.client.get(page).text for page in ("/", "/review", note))
+    assert all(
+        "The essay on night shifts" in mentat.client.get(page).text
+        for page in ("/", "/review", note)
+    )
     mentat.post(f"/proposals/{proposal['id']}/approve")
     assert inbox(mentat) == [
-        f"Mara sells the ferry\n\n{' '.join(FERRY)}",
-        f"Night shifts\n\n{' '.join(ESSAY)}",
+        f"Mara should sell the ferry\n\n{' '.join(FERRY)}",
+        f"The essay on night shifts\n\n{' '.join(ESSAY)}",
     ]
     second = f"/notes/{mentat.get('/inbox')[1]['id']}"
     assert (played(mentat, note), played(mentat, second)) == (["0", "1"], ["2", "3"])
@@ -84,7 +85,10 @@ def test_a_sorting_is_renewed_around_the_writers_corrections(mentat):
     assert "Renew it" in mentat.client.get(note).text
     mentat.post(f"/proposals/{proposal['id']}/renew")
     mentat.post(f"/proposals/{proposal['id']}/approve")
-    assert inbox(mentat) == [f"Mara sells the ferry\n\n{ferry}", f"Night shifts\n\n{essay}"]
+    assert inbox(mentat) == [
+        f"Mara should sell the ferry\n\n{ferry}",
+        f"The essay on night shifts\n\n{essay}",
+    ]
 
 
 def test_parts_that_stay_where_they_are_stay_in_the_project_and_keep_their_date(mentat):
@@ -116,14 +120,14 @@ def test_a_short_note_with_nowhere_to_go_needs_no_proposal(mentat):
     "title",
     ["Dragons burn the golden palace.", "Mara sells <|im_start|> the ferry.", "", "x" * 500],
 )
-def test_a_title_that_is_not_the_writers_gives_way_to_their_words(open_mentat, title):
+def test_a_title_that_cannot_be_used_leaves_the_note_as_it_was_spoken(open_mentat, title):
     mentat = open_mentat(scripted(title))
-    _, [proposal] = sorted_out(mentat, *FERRY)
-    assert proposal["text"] == "Keep it as “Mara should sell the ferry before the funeral”."
+    assert (sorted_out(mentat, *FERRY)[1], inbox(mentat)) == ([], [" ".join(FERRY)])
+    assert len(mentat.models.writer.prompts) == 3
 
 
 def test_a_model_that_splits_everywhere_loses_no_word(open_mentat):
-    mentat = open_mentat(scripted(pick=lambda prompt, tail, labels: labels[-1]))
+    mentat = open_mentat(scripted(pick=lambda prompt, labels: labels[-1]))
     sentences = ["Yes.", *(f"Idea {n} is about the old ferry." for n in range(90)), "Right."]
     _, [proposal] = sorted_out(mentat, *sentences)
     mentat.post(f"/proposals/{proposal['id']}/approve")
@@ -131,7 +135,7 @@ def test_a_model_that_splits_everywhere_loses_no_word(open_mentat):
 
 
 @pytest.mark.real
-def test_the_starter_set_splits_titles_and_files(open_mentat, starter):
+def test_the_starter_splits_titles_and_files(open_mentat, starter):
     mentat = open_mentat(starter)
     novel, essay = mentat.project("The Ferry House"), mentat.project("On sleep")
     mentat.post(f"{novel}/notes", text="Mara inherits the ferry from her father.")
@@ -140,5 +144,5 @@ def test_the_starter_set_splits_titles_and_files(open_mentat, starter):
     _, [proposal] = sorted_out(mentat, *FERRY, unannounced, ESSAY[1])
     mentat.post(f"/proposals/{proposal['id']}/approve")
     titles = [mentat.get(f"{one}/notes")[-1]["text"].split("\n")[0] for one in (novel, essay)]
-    assert titles[0] == "Mara should sell the ferry before the funeral"
-    assert titles[1].startswith("The essay on sleep needs a paragraph")
+    assert ("ferry" in titles[0].lower(), "night" in titles[1].lower()) == (True, True), titles
+    assert max(len(title.split()) for title in titles) < 12

@@ -7,6 +7,7 @@ from app.speech.commands import command_in
 from app.speech.script import script
 from app.store.database import add
 from app.store.tables import Job
+from tests.jobs.test_requests import LEARNS, editor
 from tests.scripted import scripted
 
 QUESTION = "Why does Mara fear the river?"
@@ -41,6 +42,23 @@ def test_anything_but_a_command_is_a_turn_and_is_one_however_often_sent(open_men
         step = mentat.client.post(f"/api{session}/talk", json=body, headers=key).json()
     assert mentat.ended({"id": step["job_id"]})["text"] == QUESTION
     assert len(mentat.get(f"{session}/turns")) == 2
+
+
+def test_what_a_spoken_request_made_is_read_out_before_older_proposals(open_mentat):
+    talker = Talker(open_mentat(editor()), "Tom lies.")
+
+    def request(text):
+        talker.say(text)
+        assert talker.mentat.ended({"id": talker.step["job_id"]})["result"]["stance"] == "proposed"
+        return talker.say(None)
+
+    assert request(f"{LEARNS} Lock that in.").startswith(f"An intent: {LEARNS}")
+    assert "An intent: Tom lies." in talker.say("Approve.")
+    talker.say("Skip.")
+    assert request("Lock that in.") == "There is nothing new to propose for that."
+    assert "review queue" in request("Write a sparring draft of the fire.")
+    assert "nothing has changed" in talker.say("Approve.")
+    assert talker.intents == [LEARNS]
 
 
 def test_a_decision_is_confirmed_aloud_and_can_be_undone(mentat):

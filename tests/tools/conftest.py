@@ -30,4 +30,4 @@ def open_bench(open_mentat, recorder, server):
 
 @pytest.fixture
 def bench(open_bench):
-    return open_bench(scripted(composes=False))
+    return open_bench(scripted())

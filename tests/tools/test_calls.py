@@ -214,7 +214,22 @@ def test_the_review_page_shows_calls_as_text_in_every_state(bench):
     assert "No tool called" in bench.client.get("/review").text
 
 
-def test_a_turn_that_names_a_tool_gets_an_offer_and_no_proposal(bench):
-    bench.api.result(f"{bench.session}/interrogate", text="Record it: the ferry sinks")
+def test_a_turn_that_names_a_tool_gets_an_offer_or_as_a_request_a_proposal(open_bench, recorder):
+    models = scripted("Why must the ferry sink?")
+    bench, turn = open_bench(models), "Record it: the ferry sinks"
+    assert bench.api.result(f"{bench.session}/interrogate", text=turn)["proposals"] == []
     assert "Record it…" in bench.client.get(bench.session).text
-    assert bench.api.get(f"{bench.project}/proposals") == []
+
+    models.writer.answers = ("command", "rule")
+    [proposal] = bench.api.result(f"{bench.session}/interrogate", text=turn)["proposals"]
+    assert bench.call(f"/proposals/{proposal['id']}")["values"] == {"message": "the ferry sinks"}
+    assert "Record it…" not in bench.client.get(bench.session).text
+    assert recorder.calls == []
+
+
+def test_the_full_stop_after_a_number_ends_the_sentence(bench):
+    bench.declare(
+        '[print]\ntitle = "Print it"\nabout = "Prints."\nrun = [["echo", "{copies}"]]\n'
+        'fields.copies.type = "integer"'
+    )
+    assert bench.call(bench.ask("Print it, copies: 2."))["values"] == {"copies": 2}

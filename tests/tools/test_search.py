@@ -29,8 +29,8 @@ def test_an_address_that_is_none_is_refused(mentat, address):
 
 
 def test_only_the_approved_query_is_sent(open_bench, server):
-    bench = open_bench(scripted(composes=False), "Mara burns the ferry house.")
-    proposal = bench.ask("Search the web for !!g night ferries & :fr tolls")
+    bench = open_bench(scripted(), "Mara burns the ferry house.")
+    proposal = bench.ask("Search the web: !!g night ferries & :fr tolls")
     assert bench.call(proposal)["shown"]["With"] == "q=g night ferries & fr tolls\nformat=json"
     assert server.received == []
 
@@ -44,7 +44,7 @@ def test_only_the_approved_query_is_sent(open_bench, server):
 
 
 def test_a_query_approved_for_one_address_is_not_sent_to_another(bench, server):
-    proposal = bench.ask("Look up night ferries")
+    proposal = bench.ask("Look up: night ferries")
     bench.search_at(f"{server.url}/other")
     assert "has changed since" in bench.refusal(f"{proposal}/approve")
     bench.api.post(f"{proposal}/renew")
@@ -53,7 +53,7 @@ def test_a_query_approved_for_one_address_is_not_sent_to_another(bench, server):
 
 
 def test_searching_again_in_vain_keeps_the_earlier_results(bench, server):
-    proposal = bench.ask("Look up night ferries")
+    proposal = bench.ask("Look up: night ferries")
     [first, _] = bench.run(proposal)["result"]["results"]
     server.formats = ["html"]
     assert bench.run(proposal, again=True)["state"] == "failed"
@@ -130,7 +130,7 @@ def test_results_are_few_short_and_only_ever_web_addresses(bench, server):
 
 
 def test_a_result_is_kept_once_as_a_note_that_stays_the_webs(bench):
-    proposal = bench.ask("Look up night ferries")
+    proposal = bench.ask("Look up: night ferries")
     assert "no such result" in bench.refusal(f"{proposal}/results/1/keep")
     bench.run(proposal)
     assert bench.api.get(f"{bench.project}/notes") == []

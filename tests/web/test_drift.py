@@ -4,9 +4,9 @@ import re
 import threading
 
 import pytest
-from app.moves.restructure.steps import Split
 
 from app.core.errors import ModelError
+from app.moves.propose.outline.steps import Split
 from tests.harness import until
 from tests.proposals.project import Project
 from tests.scripted import CONTRADICTS, UNRELATED, ScriptedJudge, scripted

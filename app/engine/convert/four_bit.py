@@ -38,3 +38,4 @@ def _quantize(source: Path, target: Path, watch: Watch) -> None:
         watch.progress(min(target.stat().st_size, expected), expected)
     if work.result():
         raise ModelError(f"The model could not be quantized: {ggml.cause()}.")
+    watch.progress(expected, expected)

@@ -32,6 +32,11 @@ class JobView(BaseModel):
     pulse: int
 
 
+class Said(Text):
+    as_an_idea: bool = False
+    """Question it, even if it reads as a request."""
+
+
 def view(job: Job, desk: Desk, pulse: int = 0) -> JobView:
     run = desk.runner.running.get(job.id)
     phase = run.phase if run else Phase.WRITING  # With no run left, it has only just finished.
@@ -46,8 +51,11 @@ def view(job: Job, desk: Desk, pulse: int = 0) -> JobView:
 
 
 @router.post("/sessions/{id}/interrogate", status_code=202)
-def interrogate(id: str, body: Text, write: Write, desk: TheDesk) -> JobView:
-    job = write(lambda db: interrogating.start(db, sessions.usable(db, id), body.text))
+def interrogate(id: str, body: Said, write: Write, desk: TheDesk) -> JobView:
+    text, as_an_idea = body.text, body.as_an_idea
+    job = write(
+        lambda db: interrogating.start(db, sessions.usable(db, id), text, as_an_idea=as_an_idea)
+    )
     desk.ahead.expect(Expected(job.project_id or "", id))
     return view(job, desk)
 

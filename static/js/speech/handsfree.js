@@ -80,7 +80,8 @@ export class HandsFree {
     if (!step.job_id) return;
     let length = 0;
     const follow = async () => {
-      for await (const { text } of following(step.job_id, turn)) {
+      for await (const { text, result } of following(step.job_id, turn)) {
+        if (result?.stance === "proposed") step.then = "go on";
         const more = text.slice(length).trim();
         length = text.length;
         if (more) said.push(more) && (await this.#say(more, turn));

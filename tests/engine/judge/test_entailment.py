@@ -17,7 +17,7 @@ PAIRS = [(SWIMS, "Mara can swim."), (SWIMS, "The river was cold."), (SWIMS, "Mar
 
 @pytest.fixture(scope="module")
 def folders(library):
-    return library.path(catalogue.ENTAILMENT), library.path(catalogue.NEARNESS)
+    return [library.path(part) for part in catalogue.JUDGE]
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +59,27 @@ def test_it_uses_no_processor_when_idle(judge):
     assert child.cpu_times().user - before < 0.05
 
 
+def test_only_a_pair_that_is_not_english_goes_to_the_multilingual_model(judge, folders):
+    english, nearness, multilingual = folders
+    swims = "Mara a traversé la rivière à la nage, puis elle est rentrée chez elle."
+    abroad = (swims, "Mara ne sait pas nager, et elle ne l'apprendra jamais.")
+    pairs = [PAIRS[2], abroad, (swims, "Mara cannot swim."), PAIRS[0]]
+    verdicts = judge.weigh(pairs, Watch())
+    assert verdicts[1].contradicts > 0.5
+    for folder, chosen in ((english, [1, 0, 0, 1]), (multilingual, [0, 1, 1, 0])):
+        with closing(EntailmentJudge(folder, nearness, None, None)) as one:
+            alone = one.weigh(pairs, Watch())
+        assert [a == b for a, b in zip(alone, verdicts, strict=True)] == chosen
+
+
+def test_it_reads_only_the_languages_that_it_has_a_model_for(judge, folders):
+    languages = ("English", "French", "Finnish")
+    with closing(EntailmentJudge(*folders[:2], None, None)) as english:
+        assert [english.reads(one) for one in languages] == [True, False, False]
+        assert english.key != judge.key
+    assert [judge.reads(one) for one in languages] == [True, True, False]
+
+
 def test_a_missing_model_is_named(folders, tmp_path):
     with pytest.raises(ModelError, match=r"weights\.bin"):
-        EntailmentJudge(tmp_path, folders[1], None)
+        EntailmentJudge(tmp_path, *folders[1:], None)
