@@ -1,11 +1,24 @@
 """Errors whose message is written for the writer. Anything else is a bug."""
 
 import errno
-from typing import Literal
+from typing import Literal, NamedTuple
+
+
+class Remedy(NamedTuple):
+    """The way out of an error, which a page offers as a button."""
+
+    act: Literal["restore", "undo", "open"]
+    noun: str
+    record_id: str = ""
+    """With none, the page of all such things is meant."""
 
 
 class MentatError(Exception):
     """Names its cause in plain words and, where there is one, the way out."""
+
+    def __init__(self, message: str = "", remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
 
 
 class Invalid(MentatError):
@@ -22,14 +35,6 @@ class NotFound(MentatError):
 
 class Conflict(MentatError):
     """The request was made against a state that has since changed."""
-
-
-class Blocked(Conflict):
-    """Something else has to be done first, which a page offers to do."""
-
-    def __init__(self, message: str, remedy: Literal["restore", "undo"], record_id: str) -> None:
-        super().__init__(message)
-        self.remedy, self.record_id = remedy, record_id
 
 
 class StoreError(MentatError):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlmodel import col, select
 
-from app.core.errors import Conflict
+from app.core.errors import Conflict, Remedy
 from app.store import revisions
 from app.store.database import Db
 from app.store.tables import Canon, Proposal, Revision
@@ -41,5 +41,6 @@ def revert(db: Db, made: Iterable[Revision]) -> None:
 def worked_on(record: Canon) -> Conflict:
     return Conflict(
         f"You have worked on that {record.noun} since, and undoing would take your work with it. "
-        "Change it yourself instead."
+        "Change it yourself instead.",
+        Remedy("open", record.noun, record.id),
     )

@@ -57,8 +57,8 @@ def approve(
         raise Conflict(reason)
     if seen is not None and (unseen := rivals.unseen(db, proposal, seen)):
         raise Conflict(
-            f"Not approved yet: it conflicts with the intent “{excerpt(unseen[0].text)}”. "
-            "Retire that one, or keep both."
+            f"Not approved yet: choose what becomes of the intent that it conflicts with, "
+            f"“{excerpt(unseen[0].text)}”"
         )
     with revisions.on_behalf_of(db, proposal.id) as made:
         KINDS[proposal.kind].apply(db, proposal, wording)

@@ -10,7 +10,7 @@ from app.store.tables import Job, Proposal
 def run(db: Db, proposal: Proposal, *, fingerprint: str | None = None, again: bool = False) -> Job:
     """`fingerprint` is that of the call as the writer saw it. Saying it twice runs it once."""
     if fingerprint not in (None, calls.call_of(proposal).fingerprint):
-        raise Conflict("This call was changed somewhere else. Reload, and read it again.")
+        raise Conflict("This call was changed somewhere else. Read it again as it now stands.")
     if again and not any(job.live for job in calls.jobs_of(db, proposal)):
         calls.insist(proposal)
         if proposal.state is ProposalState.APPROVED:

@@ -13,8 +13,8 @@ from typing import TypeAlias, TypeVar
 import sqlalchemy as sa
 import sqlmodel
 
-from app.core.errors import NotFound, StoreError
-from app.store.tables import Canon, Record
+from app.core.errors import NotFound, Remedy, StoreError
+from app.store.tables import Canon, Note, Project, Prose, Record
 
 Db: TypeAlias = sqlmodel.Session
 R = TypeVar("R", bound=Record)
@@ -114,7 +114,9 @@ def find(db: Db, table: type[R], record_id: str) -> R:
 def get(db: Db, table: type[R], record_id: str) -> R:
     record = find(db, table, record_id)
     if isinstance(record, Canon) and record.removed:
-        raise NotFound(f"That {table.noun} is in the trash.")
+        can_come_back = isinstance(record, Note | Project | Prose)
+        remedy = Remedy("restore", table.noun, record.id) if can_come_back else None
+        raise NotFound(f"That {table.noun} is in the trash.", remedy)
     return record
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.core.errors import Conflict, NotFound
+from app.core.errors import Conflict, NotFound, Remedy
 from app.core.text import excerpt
 from app.store import tools
 from app.store.database import Db
@@ -11,6 +11,7 @@ from app.tools import search
 from app.tools.declaration import Tool
 
 SEARCH = search.SIGNATURE.name
+_TOOLS_PAGE = Remedy("open", "tool")
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,16 @@ def named(db: Db, name: str) -> Shelved:
     if slot and slot.declaration:
         return _shelved(slot)
     if name == SEARCH:
-        raise Conflict(search.NOT_CONFIGURED)
-    raise NotFound(f"No tool called “{excerpt(name)}” is declared. See the Tools page.")
+        raise Conflict(search.NOT_CONFIGURED, _TOOLS_PAGE)
+    raise NotFound(
+        f"No tool called “{excerpt(name)}” is declared. See the Tools page.", _TOOLS_PAGE
+    )
 
 
 def usable(db: Db, name: str) -> Tool:
     shelved = named(db, name)
     if shelved.why_off:
-        raise Conflict(shelved.why_off)
+        raise Conflict(shelved.why_off, _TOOLS_PAGE)
     return shelved.tool
 
 

@@ -21,11 +21,27 @@ _STATUS = {
     errors.ModelError: 503,
     errors.StoreError: 507,
 }
-_REMEDIES = {
-    "restore": ("Bring it back, and go on", "/trash/{}/restore"),
-    "undo": ("Undo both", "/proposals/{}/undo"),
+_PAGES = {
+    "note": "/notes",
+    "intent": "/intents",
+    "prose": "/prose",
+    "voice card": "/voice",
+    "tool": "/tools",
 }
-"""The label of a button, and the route of the API that it posts to."""
+
+
+def _offer(error: Exception) -> dict[str, str] | None:
+    """A button's label, with the `path` to post to before trying again, or a `page` to open."""
+    match error.remedy if isinstance(error, errors.MentatError) else None:
+        case ("restore", _, record_id):
+            return {"label": "Bring it back, and go on", "path": f"/trash/{record_id}/restore"}
+        case ("undo", _, record_id):
+            return {"label": "Undo both", "path": f"/proposals/{record_id}/undo"}
+        case ("open", str(noun), ""):
+            return {"label": f"Open {noun.capitalize()}s", "page": _PAGES[noun]}
+        case ("open", str(noun), record_id):
+            return {"label": "Open it", "page": f"{_PAGES[noun]}/{record_id}"}
+    return None
 
 
 def _explain(error: Exception) -> tuple[int, str]:
@@ -52,13 +68,11 @@ def _answer(request: Request, error: Exception) -> Response:
         most = request.scope.get(MAX_BODY_SIZE_SCOPE_KEY, limits.REQUEST_BYTES) // 2**20
         error = errors.TooMuch(f"That is too large: it may be at most {most:,} MB.")
     status, detail = _explain(error)
+    remedy = _offer(error)
     if is_program(request):
-        body: dict[str, object] = {"detail": detail}
-        if isinstance(error, errors.Blocked):
-            label, path = _REMEDIES[error.remedy]
-            body["remedy"] = {"label": label, "path": path.format(error.record_id)}
+        body = {"detail": detail} | ({"remedy": remedy} if remedy else {})
         return JSONResponse(body, status, getattr(error, "headers", None))
-    return render("error.html", status, detail=detail)
+    return render("error.html", status, detail=detail, remedy=remedy)
 
 
 def _answer_if_foreseen(request: Request, error: Exception) -> Response:

@@ -16,13 +16,15 @@ function onForm(name, handler) {
 }
 
 /** Say why a form was refused. If something has to be done first, offer that and send it again. */
-function explain(form, text) {
+function explain(form, { text, response, request }) {
+  const submitter = request.submitter?.form === form ? request.submitter : undefined;
   let [detail, remedy] = [UNREACHABLE];
   try {
     ({ detail, remedy } = JSON.parse(text));
   } catch {} // A proxy's own error page.
-  const run = (path) => call("POST", path).then(() => form.requestSubmit(), ({ message }) => toast(message, { error: true }));
-  toast(detail, { error: true, action: remedy && { label: remedy.label, run: () => run(remedy.path) } });
+  if (response.status === 401) remedy = { label: "Sign in", page: "/sign-in" };
+  const mend = () => call("POST", remedy.path).then(() => form.requestSubmit(submitter), ({ message }) => toast(message, { error: true }));
+  toast(detail, { error: true, action: remedy && { label: remedy.label, run: remedy.page ? () => location.assign(remedy.page) : mend } });
 }
 
 onForm("htmx:config:request", (form, context, event) => {
@@ -36,7 +38,7 @@ onForm("htmx:config:request", (form, context, event) => {
 });
 
 onForm("htmx:after:request", (form, context) => {
-  if (context.response.status >= 400) return explain(form, context.text);
+  if (context.response.status >= 400) return explain(form, context);
   unconfirmed.delete(form);
   form.dispatchEvent(new CustomEvent("saved", { bubbles: true, detail: context.sent }));
   if (form.dataset.done && !context.hx.redirect) toast(form.dataset.done);

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.core.errors import Blocked, Conflict, Invalid
+from app.core.errors import Conflict, Invalid
 from app.moves.changes import Piece
 from app.moves.restructure.steps import Merge, Rename, Shift, Split, Swap, Where
 from app.store import intents, milestones, prose, sittings, trash
@@ -106,9 +106,9 @@ def test_undo_names_the_later_merge_that_stands_in_its_way(project, ash, salt):
     proposal = project.approve(project.restructure(Merge((ash.id, salt.id))))
     first = project.do(prose.append, project.id, "Dawn", NEW, before_id=ash.id)
     later = project.approve(project.restructure(Merge((first.id, ash.id))))
-    with pytest.raises(Blocked) as refusal:
+    with pytest.raises(Conflict) as refusal:
         project.undo(proposal)
-    assert (refusal.value.remedy, refusal.value.record_id) == ("undo", later.id)
+    assert refusal.value.remedy == ("undo", "proposal", later.id)
 
 
 @pytest.mark.parametrize("of", ["the manuscript", "the scene"])
@@ -120,8 +120,9 @@ def test_undoing_a_split_after_going_back_to_a_snapshot_doubles_nothing(project,
     half = project.on(project.prose()[1], prose.insert, written)
     project.do(milestones.restore, snapshot)
     if written and "manuscript" in of:
-        with pytest.raises(Blocked, match="Bring it back first"):
+        with pytest.raises(Conflict, match="Bring it back first") as refusal:
             project.undo(proposal)
+        assert refusal.value.remedy == ("restore", "prose", half.id)
         project.on(half, prose.restore)
     project.undo(proposal)
     assert project.texts() == [("Ash", f"{scene.text}\n\n{written}".strip())]

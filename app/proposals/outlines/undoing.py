@@ -1,6 +1,6 @@
 """Taking a new outline back. The frame returns, and the text goes into it as it now stands."""
 
-from app.core.errors import Blocked
+from app.core.errors import Conflict, Remedy
 from app.core.words import ProposalState
 from app.moves.changes import PARAGRAPH_BREAK, NewOutline, Piece, Row
 from app.proposals import reverting
@@ -46,14 +46,14 @@ def undo(db: Db, proposal: Proposal) -> None:
             _dissolve(db, project_id, row)
 
 
-def _blocked_by(db: Db, missing: Prose) -> Blocked:
+def _blocked_by(db: Db, missing: Prose) -> Conflict:
     if merged.of(db, missing):
         later = db.get(Proposal, db.get_one(Revision, prose.removed_at(db, missing)).proposal_id)
         if later and later.state is ProposalState.APPROVED:
             reason = f"“{missing.title}” has since been merged away. Undo that first."
-            return Blocked(reason, "undo", later.id)
+            return Conflict(reason, Remedy("undo", later.noun, later.id))
     reason = f"“{missing.title}” has since been removed. Bring it back first, and then undo this."
-    return Blocked(reason, "restore", missing.id)
+    return Conflict(reason, Remedy("restore", missing.noun, missing.id))
 
 
 def _texts(db: Db, change: NewOutline) -> tuple[dict[str, str], set[str]]:
