@@ -59,8 +59,8 @@ def approve(
         raise Conflict(reason)
     if seen is not None and (unseen := rivals.unseen(db, proposal, seen)):
         raise Conflict(
-            f"Not approved yet: it conflicts with the intent “{excerpt(unseen[0].text)}”. "
-            "Retire that one, or keep both."
+            f"Not approved yet: choose what becomes of the intent that it conflicts with, "
+            f"“{excerpt(unseen[0].text)}”"
         )
     if keep_both and proposal.supersedes_id:
         proposal.conflicts = [*proposal.conflicts, proposal.supersedes_id]
