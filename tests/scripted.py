@@ -13,6 +13,7 @@ from app.engine.shapes import Either, Text
 SUPPORTS = Verdict(0.98, 0.01, 0.01)
 UNRELATED = Verdict(0.01, 0.98, 0.01)
 CONTRADICTS = Verdict(0.001, 0.001, 0.998)
+_BEYOND_DOUBT = Verdict(0.00001, 0.00001, 0.99998)
 
 
 def literal(passage, claim):
@@ -23,6 +24,11 @@ def literal(passage, claim):
 def credulous(passage, claim):
     """A judge for which anything follows, except that a reply is a piece of the book."""
     return UNRELATED if "prose" in claim else SUPPORTS
+
+
+def objecting_to(word):
+    """A judge that is sure of a contradiction wherever a word occurs, on either side."""
+    return lambda passage, claim: _BEYOND_DOUBT if word in f"{passage} {claim}" else UNRELATED
 
 
 def reading(meanings):

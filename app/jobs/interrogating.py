@@ -51,12 +51,13 @@ def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
         return _reply(asked, meant, run, models)
     want = Request.TOOL if calling.is_asked_for(toolbox, asked.text, run) else meant
     until = asked.position - 1
-    submit = proposing.carry_out(want, asked.text, until, run, models)
-
-    def finish(db: Db) -> dict[str, Any]:
+    with run.saving() as db:
         # As a propose job has them, so that a stale proposal can be asked for again.
         terms = {"want": want, "text": asked.text, "until": until}
         find(db, Job, run.job.id).request = run.job.request | terms
+    submit = proposing.carry_out(want, asked.text, until, run, models)
+
+    def finish(db: Db) -> dict[str, Any]:
         made = submit(db)
         text = _PROPOSED if made["proposals"] else _NOTHING_TO_PROPOSE
         sessions.reply(db, asked, text).stance = Stance.PROPOSED

@@ -14,6 +14,8 @@ from app.engine.abilities import Judge, Models, Prompt, Verdict, Writer
 from app.engine.shapes import Shape
 from app.store.sights import Sight
 
+_HELD_BACK = "(Its last attempt, which was held back.)"
+
 
 class Witness:
     def __init__(self, models: Models) -> None:
@@ -31,7 +33,16 @@ class Witness:
 
     def saw(self, prompt: Prompt, *after: tuple[str, str]) -> None:
         self._prompts.append(prompt)
-        self.calls.append([*((message.role, message.text) for message in prompt), *after])
+        shown: list[tuple[str, str]] = [(message.role, message.text) for message in prompt]
+        if self._written and len(prompt) > 1 and prompt[-2].text in "".join(self._written):
+            shown[-2] = ("assistant", _HELD_BACK)  # A retry shows the model its own attempt.
+        self.calls.append([*shown, *after])
+
+    def weighed(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """Once the model has begun to write, what the judge weighs is the model's words."""
+        if pairs and not self._written:
+            weighed = "\n\n".join(f"{passage}\n→ {claim}" for passage, claim in pairs)
+            self.calls.append([("weighed", weighed)])
 
     def wrote(self, piece: str) -> None:
         self._first = self._first or time.monotonic() - self._began
@@ -84,7 +95,5 @@ class _Writer(_Watched):
 
 class _Judge(_Watched):
     def weigh(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
-        if pairs:
-            weighed = "\n\n".join(f"{passage}\n→ {claim}" for passage, claim in pairs)
-            self._witness.calls.append([("weighed", weighed)])
+        self._witness.weighed(pairs)
         return cast(list[Verdict], self._model.weigh(pairs, watch))

@@ -13,7 +13,13 @@ PARTS = {"writing": writing.measure, "scene": checks.scene, "chapter": checks.ch
 parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
 parser.add_argument("model", type=Path, help="a GGUF file; `python -m tests.twin` makes one")
 parser.add_argument("texts", type=Path, nargs="+", help="plain text: 50,000 words or more in all")
-parser.add_argument("--tokens", type=int, nargs="*", default=[1000, 6000, 24000])
+parser.add_argument(
+    "--tokens",
+    type=int,
+    nargs="*",
+    default=[1000, 6000, 24000],
+    help="sizes of project for the turns; give none for the twin, which cannot reply",
+)
 parser.add_argument("--rounds", type=int, default=3, help="sessions for each size")
 parser.add_argument("--peers", nargs="*", choices=turns.PEERS, default=list(turns.PEERS))
 parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS))

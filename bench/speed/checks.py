@@ -1,13 +1,18 @@
 """Seconds for a check: beside llama-server, and again after one paragraph has changed."""
 
 import math
+from contextlib import closing
 
 from app.context.snapshot import Entry
+from app.core.paths import models_folder
 from app.core.watch import Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Models
 from app.engine.chat import with_tail
-from app.engine.judge import LanguageJudge
+from app.engine.library import Library
+from app.engine.remote.forms import grammar, held
+from app.exam import overruled
+from app.jobs.loading import Loader
 from app.moves.check import check
 from bench.speed.peers import NO_THINKING, WINDOW, LlamaServer
 from bench.speed.product import Mentat
@@ -27,20 +32,32 @@ INTENTS = [
 ]
 
 
+def _messages(prompt):
+    return [{"role": message.role, "content": message.text} for message in prompt]
+
+
 class OneAtATime(LlamaServer):
-    """As much of a `Writer` as a judge needs, asking the chat endpoint each question in turn."""
+    """As much of a `Writer` as a check needs, asking the chat endpoint each question in turn."""
 
     key, window = "peer", WINDOW
 
+    def write(self, prompt, shape, watch, *, seed=0, temperature=0.7):
+        request = {"grammar": grammar(shape), "seed": seed, "temperature": temperature}
+        events = self.events(
+            "/v1/chat/completions", messages=_messages(prompt), **request, **NO_THINKING
+        )
+        with closing(events):
+            deltas = (choice["delta"] for event in events for choice in event["choices"])
+            yield from held((delta.get("content") or "" for delta in deltas), shape)
+
     def choose(self, prompt, tails, labels, watch):
         for tail in tails:
-            messages = [{"role": m.role, "content": m.text} for m in with_tail(prompt, tail)]
             # Raised alike, the labels lead the list and keep their odds.
             odds = {"logit_bias": [[label, 100] for label in labels], "post_sampling_probs": True}
             sampling = {"samplers": ["top_k"], "top_k": len(labels), "n_probs": len(labels)}
             reply = self.post(
                 "/v1/chat/completions",
-                messages=messages,
+                messages=_messages(with_tail(prompt, tail)),
                 max_tokens=1,
                 **odds,
                 **sampling,
@@ -57,9 +74,13 @@ def scene(model, source):
     with Mentat("--model", model, "--judge", "model") as mentat:
         ours = _checked(mentat, _project(mentat, text, INTENTS))
     intents = [Entry(str(n), EntryKind.INTENT, intent) for n, intent in enumerate(INTENTS)]
-    with OneAtATime(model, source.count) as peer:
+    loader = Loader(Library(models_folder()), mentat.data, caches=False)
+    with (
+        OneAtATime(model, source.count) as peer,
+        closing(loader.entailment_judge(Watch())) as judge,
+    ):
         clock = Clock()
-        list(check(text, intents, Models(peer, LanguageJudge(peer, None), True), Watch()))
+        list(check(text, intents, Models(peer, judge, overruled(for_the_model=True)), Watch()))
         theirs = clock()
     print("\n### Check\n")
     row = ["1,500 words, 20 intents", ours, theirs, f"{theirs / ours:.1f}x", "2x"]

@@ -16,7 +16,7 @@ BINDING_SECONDS = 100
 
 def measure(model, source, tokens, rounds, peers):
     day = source.script(tokens, rounds)
-    ours = Mentat("--model", model, "--judge", "model")
+    ours = Mentat("--model", model)
     contenders = [ours, *(PEERS[name](model, source.count) for name in peers)]
     timings = {contender.name: _time(contender, day) for contender in contenders}
     print(f"\n### {tokens:,} tokens of notes\n")

@@ -5,7 +5,7 @@ import re
 from app import sample
 from app.remote import devices, setting_up
 from app.remote.ledger import Ledger
-from tests.scripted import CONTRADICTS, ScriptedJudge, literal, reading, scripted
+from tests.scripted import ScriptedJudge, literal, objecting_to, reading, scripted
 from tests.speech.desk import dictate, hears
 from tests.tools.bench import Bench
 
@@ -15,8 +15,8 @@ BOOK = "# Salt\n\nThe council met in the schoolroom {}.\n\n# Bread\n\nIlan came 
 
 def models():
     def judge(passage, claim):
-        drifts = "Mara swam across" in passage and "swim" in claim
-        return CONTRADICTS if drifts else literal(passage, claim)
+        drifts = "Mara swam across" in f"{passage} {claim}" and "swim" in f"{passage} {claim}"
+        return (objecting_to("swam") if drifts else literal)(passage, claim)
 
     lines = {"Draft": DRAFT, "Intent": "Mara rows the ferry herself.", "Value": "night ferries"}
     pick = reading({"Make that an intent": ("rule",), "Next: Also": ("new",)})

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import add, expect_state, press, sheet, type_on
-from tests.scripted import CONTRADICTS, UNRELATED, ScriptedJudge, scripted
+from tests.scripted import ScriptedJudge, objecting_to, scripted
 
 pytestmark = pytest.mark.real
 
@@ -16,7 +16,7 @@ DRIFT = "Mara swam across the river."
 
 @pytest.fixture
 def mentat(open_mentat):
-    judge = ScriptedJudge(lambda passage, claim: CONTRADICTS if "swam" in passage else UNRELATED)
+    judge = ScriptedJudge(objecting_to("swam"))
     return open_mentat(scripted("Why does she cross the river?", judge=judge))
 
 

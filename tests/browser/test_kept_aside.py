@@ -1,9 +1,9 @@
 """Text that reaches a scene which has been merged, thrown away or deleted is on a screen."""
 
 import pytest
-from app.moves.restructure.steps import Merge, Split
 from playwright.sync_api import expect
 
+from app.moves.propose.outline.steps import Merge, Split
 from app.store import prose
 from tests.browser.desk import SAVES, expect_state, press, sheet, type_on, wait
 from tests.proposals.project import Project

@@ -8,7 +8,7 @@ from tests.scripted import scripted
 
 pytestmark = pytest.mark.real
 
-DRAFT = "The skiff nosed into the reeds as the light went."
+DRAFT = "Dusk fell. The skiff nosed into the reeds as the light went."
 OWN = "It burned.\n\nShe left."
 
 
@@ -46,7 +46,7 @@ def paste(page, box, text):
 
 def test_a_draft_is_annotated_rewritten_and_only_then_adopted(mentat, scene, page, snap):
     type_on(page, "", pane(page))
-    for _ in "as the light went.":
+    for _ in "as the light went. Nobody was waiting.":
         page.keyboard.press("Shift+ArrowLeft")
     page.get_by_label("Your remark").fill("A cliché.")
     press(page, "Note it")
@@ -54,10 +54,10 @@ def test_a_draft_is_annotated_rewritten_and_only_then_adopted(mentat, scene, pag
     pane(page).focus()
     page.keyboard.type("at noon.")
     page.reload()
-    rewritten = "The skiff nosed into the reeds at noon."
+    rewritten = "Dusk fell. The skiff nosed into the reeds at noon."
     expect(pane(page)).to_have_text(rewritten)
-    expect(page.locator(".model-words")).to_have_text("The skiff nosed into the reeds")
-    expect(page.locator("#share")).to_contain_text("75%")
+    expect(page.locator(".model-words")).to_have_text("Dusk fell. The skiff nosed into the reeds")
+    expect(page.locator("#share")).to_contain_text("80%")
     assert mentat.get(scene).items() >= {"text": OWN, "words": 4}.items()
     snap(page, "sparring")
 

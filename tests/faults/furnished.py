@@ -9,7 +9,7 @@ from app.speech import audio
 from tests import harness
 from tests.exchange.desk import Importer
 from tests.faults import audit
-from tests.scripted import CONTRADICTS, ScriptedJudge, ScriptedWriter, credulous, reading
+from tests.scripted import ScriptedJudge, ScriptedWriter, credulous, objecting_to, reading
 from tests.speech.desk import Pieces, dictate, hears
 from tests.speech.sounds import silence
 from tests.tools.bench import Recorder
@@ -147,7 +147,7 @@ class Furnished:
 @contextmanager
 def furnished(folder, words):
     def rule(passage, claim):
-        return CONTRADICTS if " one " in passage else credulous(passage, claim)
+        return (objecting_to(" one ") if " one " in passage + claim else credulous)(passage, claim)
 
     models = Models(_Echo(words), ScriptedJudge(rule))
     with harness.opened(folder / "data", models) as mentat:

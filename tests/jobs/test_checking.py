@@ -2,19 +2,15 @@ import pytest
 
 from app.core.errors import ModelError
 from app.store import revisions
-from tests.scripted import CONTRADICTS, UNRELATED, ScriptedJudge, scripted
+from tests.scripted import ScriptedJudge, objecting_to, scripted
 
 INTENT, DRIFT = "Mara cannot swim.", "Mara swam across the river."
 SCENE = f"The cable was down. {DRIFT} The skiff was cold."
 
 
-def strict(passage, claim):
-    return CONTRADICTS if "swam" in passage else UNRELATED
-
-
 @pytest.fixture
 def mentat(open_mentat):
-    return open_mentat(scripted("Rewrite it like this.", judge=ScriptedJudge(strict)))
+    return open_mentat(scripted("Rewrite it like this.", judge=ScriptedJudge(objecting_to("swam"))))
 
 
 def test_a_finding_quotes_its_sentence_and_changes_nothing(mentat):

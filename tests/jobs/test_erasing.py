@@ -32,7 +32,9 @@ KEPT = "The ferry runs on Sundays until the ice comes."
 def mentat(open_mentat):
     judge = ScriptedJudge(lambda passage, claim: CONTRADICTS)
     reply = "Why is it that “Mara buried the zibeline ledger under the quince”?"
-    return open_mentat(scripted(reply, judge=judge))
+    return open_mentat(
+        scripted(reply, reply, "Who else knows of “the zibeline ledger”?", judge=judge)
+    )
 
 
 def holding(mentat, word):

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from app.store import tables
 from tests.jobs.stalling import FIRST, IDEA, SECOND
-from tests.scripted import scripted
+from tests.scripted import SUPPORTS, UNRELATED, ScriptedJudge, scripted
 
 
 def last_prompt(mentat):
@@ -78,10 +78,20 @@ def test_the_exact_context_and_the_gates_refusals_are_kept_for_each_reply(open_m
     job = mentat.ended(mentat.post(f"{session}/interrogate", text=IDEA))
     page = mentat.client.get(f"/jobs/{job['id']}/sight").text
     assert job["result"]["rejections"]
-    assert "call 2 of 2" in page
+    assert page.count("The language model, call") == 2
+    assert "held back" in page
     assert "You are mentat" in page
     assert "of 32,768 tokens" in page
     assert "delve into the letters" not in page
+
+
+def test_a_line_of_the_book_that_the_judge_held_back_is_on_no_page(open_mentat):
+    line = "Would the smoke ever lift from the grey water?"
+    judge = ScriptedJudge(lambda passage, claim: SUPPORTS if passage == line else UNRELATED)
+    mentat = open_mentat(scripted(line, FIRST, judge=judge))
+    job = mentat.ended(mentat.post(f"{mentat.session(mentat.project())}/interrogate", text=IDEA))
+    page = mentat.client.get(f"/jobs/{job['id']}/sight").text
+    assert ("it read as a line of the book" in page, "grey water" in page) == (True, False)
 
 
 def test_hardening_questions_the_note_and_parking_ends_it(open_mentat):

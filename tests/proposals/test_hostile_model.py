@@ -68,7 +68,7 @@ def test_an_edit_made_while_the_model_works_makes_its_proposal_stale(open_mentat
     project = mentat.project()
     scene = mentat.post(f"{project}/prose", title="Ash", text="It burned.")
     mentat.post(f"{project}/prose", title="Salt", text="It rained.")
-    [proposal] = mentat.result(f"{project}/restructure", text="merge the two scenes")["proposals"]
+    [proposal] = mentat.result(f"{project}/restructure", text="It drags. Tighten it.")["proposals"]
     reply = mentat.client.post(f"/api/proposals/{proposal['id']}/approve")
     assert (reply.status_code, "“Ash” has changed" in reply.json()["detail"]) == (409, True)
 

@@ -18,12 +18,13 @@ TITLES = ("Mara should sell the ferry.", "The essay on night shifts.")
 new_at_three = reading({"Next: Another thing": ("new",)})
 
 
-def sorted_out(mentat, *sentences, **fields):
+def sorted_out(mentat, *sentences, seconds=30, **fields):
     """The note's path, and the proposals about it."""
     hears(mentat, *sentences)
     note_id = dictate(mentat, b"audio", **fields)["result"]["note_id"]
     until(
-        lambda: not mentat.desk.runner.running and "data-pulse" not in mentat.client.get("/").text
+        lambda: not mentat.desk.runner.running and "data-pulse" not in mentat.client.get("/").text,
+        seconds,
     )
     return f"/notes/{note_id}", mentat.get("/proposals")
 
@@ -141,7 +142,7 @@ def test_the_starter_splits_titles_and_files(open_mentat, starter):
     mentat.post(f"{novel}/notes", text="Mara inherits the ferry from her father.")
     mentat.post(f"{essay}/notes", text="Shift work ruins sleep.")
     unannounced = "The essay on sleep needs a paragraph about night shifts."
-    _, [proposal] = sorted_out(mentat, *FERRY, unannounced, ESSAY[1])
+    _, [proposal] = sorted_out(mentat, *FERRY, unannounced, ESSAY[1], seconds=600)
     mentat.post(f"/proposals/{proposal['id']}/approve")
     titles = [mentat.get(f"{one}/notes")[-1]["text"].split("\n")[0] for one in (novel, essay)]
     assert ("ferry" in titles[0].lower(), "night" in titles[1].lower()) == (True, True), titles

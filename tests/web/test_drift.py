@@ -9,15 +9,13 @@ from app.core.errors import ModelError
 from app.moves.propose.outline.steps import Split
 from tests.harness import until
 from tests.proposals.project import Project
-from tests.scripted import CONTRADICTS, UNRELATED, ScriptedJudge, scripted
+from tests.scripted import UNRELATED, ScriptedJudge, objecting_to, scripted
 
 INTENT = "Mara cannot swim."
 DRIFT = "Mara swam across the river."
 CLEAR = "No drift found from"
 
-
-def swimming(passage, claim):
-    return CONTRADICTS if "swam" in passage else UNRELATED
+swimming = objecting_to("swam")
 
 
 @pytest.fixture

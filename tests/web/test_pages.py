@@ -21,13 +21,14 @@ def crawl(client, start):
 
 def test_every_page_opens_and_markup_stays_text_on_all_of_them(open_mentat):
     judge = ScriptedJudge(lambda passage, claim: CONTRADICTS)
-    mentat = open_mentat(scripted("Why does Mara <script>alert(3)</script> here?", judge=judge))
+    # Only as a quotation of the writer can markup pass the gate.
+    mentat = open_mentat(scripted("Why does “Mara <script>alert(1)</script>” matter?", judge=judge))
     project = mentat.project(MARKUP)
     mentat.post("/inbox", text=MARKUP)
     for kind in ("notes", "intents", "prose"):
         mentat.post(f"{project}/{kind}", title=MARKUP, text=f"{MARKUP} swam.")
     session = mentat.session(project, MARKUP, MARKUP)
-    mentat.result(f"{session}/interrogate", text=MARKUP)
+    assert "<script>" in mentat.result(f"{session}/interrogate", text=MARKUP)["text"]
     mentat.result(f"{project}/check")
 
     pages = crawl(mentat.client, ["/", "/search?q=alert", f"{project}/mentions?q=alert"])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 from typing import Annotated
 
 from fastapi import APIRouter, Form
@@ -33,6 +34,18 @@ class Moment:
     previews: list[Preview] = field(default_factory=list)
     conflicts: list[Intent] = field(default_factory=list)
 
+    @property
+    def may_be_misread(self) -> bool:
+        """The turn was taken for a request, and the writer has not acted on what came of it."""
+        if not self.job or self.job.live or "want" not in self.job.request:
+            return False
+        return not any(one.proposal.decided for one in self.previews)
+
+    def gave_way_to(self, later: "Moment") -> bool:
+        """Nothing came of the turn, and the writer sent it again."""
+        is_bare = len(self.turns) == 1 and self.job is not None and not self.job.live
+        return is_bare and [self.turns[0].text] == [turn.text for turn in later.turns[:1]]
+
 
 def _moments(db: Db, session: Session) -> list[Moment]:
     jobs = records.about(db, session.id)
@@ -47,6 +60,7 @@ def _moments(db: Db, session: Session) -> list[Moment]:
     for proposal in queue.of_session(db, session.id):
         by_job[proposal.job_id or ""].previews.append(preview(db, proposal))
     moments.sort(key=lambda moment: moment.began)
+    moments = [one for one, later in pairwise(moments) if not one.gave_way_to(later)] + moments[-1:]
     _show_conflicts(db, moments)
     return moments
 
