@@ -75,7 +75,7 @@ class Loader:
         return self.examined(Loaded(choice, models, device), self._report(choice, writer))
 
     def examined(self, loaded: Loaded, report: Report | None) -> Loaded:
-        """With as much trust in its model as the report gives, unless the writer has ruled on it."""
+        """With as much trust in its model as the report gives, unless the writer has ruled."""
         trust = report.trust if report else {}
         if self.judge != "auto":
             trust = trust | exam.overruled(for_the_model=self.judge == "model")

@@ -17,7 +17,7 @@ MEANINGS = {
 
 
 def judge(passage, claim):
-    is_against = claim == FIRE and "Mara learns" in passage
+    is_against = FIRE in (passage, claim) and "Mara learns" in f"{passage} {claim}"
     return CONTRADICTS if is_against else credulous(passage, claim)
 
 
@@ -97,13 +97,11 @@ def test_a_conflict_is_settled_in_words_but_only_just_after_it_is_raised(mentat,
 
 def test_an_idea_that_was_taken_for_a_request_can_be_questioned_and_then_distilled(open_mentat):
     idea = "I have decided on the title Swap Meet, and that is final."
-    mentat = open_mentat(editor(QUESTION, wording="The title is Swap Meet."))
+    mentat = open_mentat(editor("Any subject.", QUESTION, wording="The title is Swap Meet."))
     mentat.models.writer.pick = reading({"Swap": ("command", "duplicates")})
-    mentat.models.writer.lines[""] = "Any subject."
     session = mentat.session(mentat.project())
     assert send(mentat, session, idea)["stance"] == "proposed"
     assert mentat.result(f"{session}/distill")["proposals"] == []
-    del mentat.models.writer.lines[""]
     assert send(mentat, session, idea, as_an_idea=True)["text"] == QUESTION
     [proposal] = mentat.result(f"{session}/distill")["proposals"]
     assert proposal["evidence"] == [idea]

@@ -170,6 +170,7 @@ def test_the_example_commits_the_project_to_git(bench, tmp_path, monkeypatch):
 
     assert bench.run(bench.ask("commit: --amend $(id); first"))["error"] is None
     assert git("show", "HEAD:manuscript/01 Landing.md").endswith("The rope was wet.\n")
+    bench.api.models.writer.answers = ("web", "B")  # A tool, and the second of them.
     assert bench.run(bench.ask("Please commit the project to git."))["error"] is None
     unchanged = bench.ask("Back up to git")
     assert bench.call(unchanged)["ran_before"]

@@ -78,13 +78,14 @@ def test_the_model_cannot_make_an_option(open_bench, reply):
     assert bench.api.get(f"{bench.project}/proposals") == []
 
 
-def test_the_model_that_words_a_query_is_shown_nothing_of_the_project(open_bench):
+def test_the_model_that_words_a_query_is_shown_the_last_turn_and_no_more(open_bench):
     models = scripted("“night ferries 1920s”")
-    bench = open_bench(models, "Ysolde is the arsonist.")
+    bench = open_bench(models, "Ysolde is the arsonist.", "When?", "After the last boat.")
     bench.api.post(f"{bench.project}/notes", text="Mara never learns.")
     proposal = bench.ask("Look up whether ferries ran at night in the 1920s")
     assert bench.call(proposal)["values"] == {"query": "night ferries 1920s"}
     [prompt] = models.writer.prompts
+    assert "After the last boat." in prompt[-1].text
     assert not any(word in str(prompt) for word in ("Ysolde", "Mara", "Ferry House"))
 
 
