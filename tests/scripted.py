@@ -71,6 +71,7 @@ class ScriptedWriter:
         self.pick = pick or self._answer
         self.hostile = hostile
         self.prompts = []
+        self.seeds = []
         self.choices = []
         self.read = []
         self.forgotten = []
@@ -88,6 +89,7 @@ class ScriptedWriter:
 
     def write(self, prompt, shape, watch, *, seed=0, temperature=0.7):
         self.prompts.append(list(prompt))
+        self.seeds.append(seed)
         reply = self._reply_in(shape)
         if isinstance(reply, Exception):
             raise reply

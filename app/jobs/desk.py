@@ -27,6 +27,7 @@ from app.jobs.erasing import Eraser
 from app.jobs.loading import Loader
 from app.jobs.pulse import Pulse
 from app.jobs.rack import Rack
+from app.jobs.reseeding import reseeded
 from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane, Runner, Task
 from app.proposals import calls, rivals
@@ -65,7 +66,7 @@ def _lanes(rack: Rack, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
                 if run.job.project_id:
                     with run.store.read() as db:
                         get(db, Project, run.job.project_id)  # Refused if it is now in the trash.
-                return move(run, loaded.models)
+                return move(run, reseeded(loaded.models, run.job.request.get("retries", 0)))
 
         return task
 

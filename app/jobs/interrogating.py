@@ -18,7 +18,7 @@ from app.store.tables import Job, Note, Session, Turn
 from app.tools.toolbox import Toolbox
 
 _MOST_RECALLED = 40
-_PROPOSED = "Here is a proposal, which waits for your decision."
+_PROPOSED = "Here is a proposal."
 _NOTHING_TO_PROPOSE = "There is nothing new to propose for that."
 
 

@@ -43,6 +43,7 @@ def retry(db: Db, job: Job) -> Job:
     if not job.live:
         _require_room(db)
         job.state, job.error, job.attempts = JobState.QUEUED, None, 0
+        job.request = job.request | {"retries": job.request.get("retries", 0) + 1}
     return job
 
 

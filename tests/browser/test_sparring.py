@@ -46,7 +46,7 @@ def paste(page, box, text):
 
 def test_a_draft_is_annotated_rewritten_and_only_then_adopted(mentat, scene, page, snap):
     type_on(page, "", pane(page))
-    for _ in "as the light went. Nobody was waiting.":
+    for _ in "as the light went.":
         page.keyboard.press("Shift+ArrowLeft")
     page.get_by_label("Your remark").fill("A cliché.")
     press(page, "Note it")

@@ -40,7 +40,7 @@ class Discerning(ScriptedWriter):
             watch.poll()
         self.weighed.append(asked := prompt[-1].text)
         known = (case.breaks for case in CASES if case.idea in asked and case.rule in asked)
-        yield [1.0, 0.0, 0.0] if next(known, SWIMS in asked) else [0.0, 1.0, 0.0]
+        yield [1.0, 0.0] if next(known, SWIMS in asked) else [0.0, 1.0]
 
 
 @dataclass(frozen=True)

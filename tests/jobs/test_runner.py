@@ -62,6 +62,14 @@ def test_the_writers_words_are_on_disk_before_a_model_sees_them(open_mentat):
     assert transcript(mentat, session) == [IDEA, FIRST]
 
 
+def test_trying_again_does_not_repeat_the_seeds_that_failed(open_mentat):
+    mentat = open_mentat(scripted("She stood in the ashes."))
+    job = mentat.ended(ask(mentat)[1])
+    for _ in range(2):
+        assert "gave no reply that can be used" in mentat.error(f"/jobs/{job['id']}/retry")
+    assert len(set(mentat.models.writer.seeds)) == 9
+
+
 def test_a_fault_of_our_own_fails_one_job_and_not_the_next(open_mentat):
     mentat = open_mentat(scripted(KeyError("oops"), FIRST))
     states = [mentat.ended(ask(mentat)[1])["state"] for _ in range(2)]

@@ -83,7 +83,8 @@ def show_session(id: str, page: Page) -> Response:
     db, session = page.db, get(page.db, Session, id)
     page.expect(Expected(session.project_id, id))
     moments = _moments(db, session)
-    replies = [one.job for one in moments if one.turns and one.job and one.job.result]
+    witnessed = sights.kept_for(db, session.id)
+    replies = [one.job for one in moments if one.job and one.job.id in witnessed]
     return page.show(
         "session.html",
         find(db, Project, session.project_id),
@@ -92,7 +93,7 @@ def show_session(id: str, page: Page) -> Response:
         moments=moments,
         offers=offers(db, moments[-1].turns if moments else []),
         sight=db.get(Sight, replies[-1].id) if replies else None,
-        witnessed=sights.kept_for(db, session.id),
+        witnessed=witnessed,
     )
 
 
