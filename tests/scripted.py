@@ -104,8 +104,8 @@ class ScriptedWriter:
     def choose(self, prompt, tails, labels, watch):
         for tail in tails:
             watch.poll()
-            self.choices.append(with_tail(prompt, tail))
-            picked = self.pick(self.choices[-1], labels)
+            self.choices.append(asked := with_tail(prompt, tail))
+            picked = self.pick(asked, labels)
             yield [float(label == picked) for label in labels]
 
     def read_ahead(self, prompt, watch, *, keep=False):

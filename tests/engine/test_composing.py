@@ -106,6 +106,16 @@ def test_a_character_split_across_tokens_comes_out_whole():
     assert compose(qwen(), (Text(ends="?"),), writing(wanted))[0] == "𓅓 ꙮ?"
 
 
+def test_bytes_that_no_character_starts_with_are_no_dead_end():
+    spellings = {qwen().spell((token,)): token for token in range(256)}
+    lead, surrogate, sound = (spellings[bytes([byte])] for byte in (0xED, 0xA0, 0x95))
+
+    def score(written):
+        return (liking(surrogate, sound) if written else liking(lead))(written)
+
+    assert compose(qwen(), (Text(1),), score, temperature=0)[0] == "\ud560"
+
+
 @pytest.mark.parametrize("line", WITH_FULL_STOPS)
 def test_a_line_with_full_stops_comes_out_whole(line):
     wanted = [*qwen().text(line), *qwen().markup("<|im_end|>")]

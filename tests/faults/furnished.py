@@ -139,7 +139,7 @@ class Furnished:
         mentat.result(f"{session}/propose", text=f"Make this an intent: Mara never rows {words}.")
         mentat.result(f"{session}/propose", text=f"Write a sparring draft of the flood {words}.")
         mentat.result(f"{session}/tools/record", text=f'Record "{words}".')
-        mentat.result(f"{project}/restructure", text=f"Swap the scenes {words}.")
+        mentat.result(f"{project}/restructure", text=f"It drags {words}.")
         mentat.result(f"{project}/notes/merge")
         mentat.result("/inbox/sort")
 

@@ -61,7 +61,8 @@ class _Writer(ScriptedWriter):
 def _forgetful_models():
     """A record of every prompt would look like a leak of mentat's."""
     writer, judge = _Writer(answers=("question",)), ScriptedJudge()
-    writer.prompts = writer.choices = writer.read = writer.forgotten = judge.pairs = deque(maxlen=0)
+    writer.prompts = writer.seeds = writer.choices = judge.pairs = deque(maxlen=0)
+    writer.read = writer.forgotten = deque(maxlen=0)
     return Models(writer, judge)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness import until
-from tests.scripted import CONTRADICTS, ScriptedJudge, credulous, reading, scripted
+from tests.scripted import CONTRADICTS, ScriptedJudge, credulous, literal, reading, scripted
 
 FIRE, LEARNS = "Mara never learns who set the fire.", "Mara learns who set the fire."
 WHAT_IF, QUESTION = "What if Mara learns who set the fire?", "What does knowing cost her?"
@@ -99,6 +99,7 @@ def test_an_idea_that_was_taken_for_a_request_can_be_questioned_and_then_distill
     idea = "I have decided on the title Swap Meet, and that is final."
     mentat = open_mentat(editor("Any subject.", QUESTION, wording="The title is Swap Meet."))
     mentat.models.writer.pick = reading({"Swap": ("command", "duplicates")})
+    mentat.models.judge.rule = literal
     session = mentat.session(mentat.project())
     assert send(mentat, session, idea)["stance"] == "proposed"
     assert mentat.result(f"{session}/distill")["proposals"] == []

@@ -97,6 +97,8 @@ class Composer:
     def _decode(self, tokens: Tokens) -> tuple[str, bool]:
         data = self._vocabulary.spell(tokens)
         text, used = codecs.utf_8_decode(data, "strict", False)
+        if data[used:].startswith(b"\xed") and data[used:] >= b"\xed\xa0":
+            data.decode()  # Raises. Python waits for the rest of a surrogate, and then refuses it.
         return text, used < len(data)
 
     def _sample(self, scores: dict[int, float]) -> int:
