@@ -2,6 +2,8 @@
 
 import argparse
 import logging
+import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -41,6 +43,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.getLogger("app").setLevel(logging.INFO)
     try:
         options.run(options)
+        print(end="", flush=True)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would flush once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
     except Exception as error:
         if not (known := foreseen(error)):
             raise

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.cli import options as shared
 from app.core.errors import Invalid
+from app.core.paths import command_for
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -28,6 +29,7 @@ def run(options: Namespace) -> None:
         target /= f"mentat-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
     elif target.suffix.lower() != ".zip":
         raise Invalid(f"There is no folder at {target}. Name one, or a file that ends in .zip.")
-    archive.pack(options.data, target)
+    for name in archive.pack(options.data, target):
+        print(f"{options.data / name} is damaged, and was left out.")
     print(f"Wrote and verified {target} ({target.stat().st_size / 1e6:,.1f} MB).")
-    print("It is not encrypted. `mentat restore FILE` brings it back, on any machine.")
+    print(f"It is not encrypted. {command_for('restore FILE')} brings it back, on any machine.")

@@ -4,6 +4,8 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
+from app.core.paths import command_for
+
 if TYPE_CHECKING:
     from app.remote.ledger import Ledger
 
@@ -36,7 +38,7 @@ def show(options: Namespace, ledger: "Ledger") -> None:
         seen = f"last used {device.seen.astimezone():%Y-%m-%d %H:%M}" if device.seen else "unused"
         print(f"{device.name:<24}  {may}  {seen}")
     if not devices:
-        print("There are none. `mentat remote pair` pairs a phone.")
+        print(f"There are none. {command_for('remote pair')} pairs a phone.")
 
 
 def revoke(options: Namespace, ledger: "Ledger") -> None:

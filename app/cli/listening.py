@@ -25,7 +25,8 @@ def listen(port: int) -> socket.socket:
 
 class Server:
     def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
-        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self.port: int = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
         config = uvicorn.Config(
             app,
             lifespan="off",
@@ -39,9 +40,9 @@ class Server:
         self._ended = threading.Event()
         threading.Thread(target=self._run, args=[listener], name="http", daemon=True).start()
 
-    def wait(self) -> None:
+    def wait(self, or_until: threading.Event) -> None:
         # In ticks, since a signal that lands on another thread does not wake this one.
-        while not self._ended.wait(4 * _TICK_SECONDS):
+        while not (self._ended.wait(4 * _TICK_SECONDS) or or_until.is_set()):
             pass
 
     def close(self, release: Callable[[], None] = lambda: None) -> None:

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from app.core.errors import Invalid
-from app.core.paths import models_folder
+from app.core.paths import command_for, models_folder
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
             print(f"{name:<24}{gigabytes:5.1f} GB  {where}{advice}")
         print(f"\nModels are kept in {library.root}")
     elif not options.model:
-        raise Invalid(f"Say which model to {options.action}. `mentat models` lists them.")
+        raise Invalid(f"Say which model to {options.action}. {command_for('models')} lists them.")
     elif options.action == "remove":
         library.remove(options.model.lower())
         print(f"Removed {options.model}.")

@@ -1,13 +1,17 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
-from app.core.paths import default_data_folder
+from app.core.errors import Invalid
+from app.core.paths import default_data_folder, expanded
 
 
 def folder(text: str) -> Path:
-    return Path(text).expanduser().absolute()
+    try:
+        return expanded(text).absolute()
+    except Invalid as error:
+        raise ArgumentTypeError(str(error)) from error
 
 
 def add_data(parser: ArgumentParser) -> None:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from app.cli import devices, serve
 from app.cli import options as shared
 from app.core.errors import Invalid, MentatError
+from app.core.paths import command_for
 
 if TYPE_CHECKING:
     from app.remote.ledger import Ledger, Route
@@ -23,9 +24,9 @@ if TYPE_CHECKING:
 _PATIENT_TRIES = 4
 _log = logging.getLogger(__name__)
 
-_PRIVACY = """\
+_PRIVACY = f"""\
 Cloudflare can read everything that passes through: notes, prose, audio and replies.
-To avoid that, stop here and see `mentat remote private --help`.
+To avoid that, stop here and see {command_for("remote private --help")}.
 """
 
 
@@ -149,7 +150,9 @@ def _say_it_works(route: "Route") -> None:
 
     print(f"Paired devices can reach mentat at {route.address}", flush=True)
     if route.edition not in (None, edition(HEADERS)):
-        _log.warning("The Worker is from another version of mentat. Run `mentat remote setup`.")
+        _log.warning(
+            f"The Worker is from another version of mentat. Run {command_for('remote setup')}."
+        )
 
 
 def _check(options: Namespace, ledger: "Ledger") -> None:
@@ -168,7 +171,7 @@ def _set_up(options: Namespace, ledger: "Ledger") -> None:
         print(setting_up.dry_run(ledger, HEADERS, _announce).strip())
     else:
         route = _deploy(options, ledger, _port(options, ledger))
-        print(f"Deployed. {route.address} leads here while `mentat remote` runs.")
+        print(f"Deployed. {route.address} leads here while {command_for('remote')} runs.")
 
 
 def _private(options: Namespace, ledger: "Ledger") -> None:
@@ -179,7 +182,7 @@ def _private(options: Namespace, ledger: "Ledger") -> None:
     print(
         f"mentat now answers to {route.address}\n"
         f"Have your proxy pass that to 127.0.0.1:{route.port} "
-        f"(`tailscale serve --bg {route.port}`), then run `mentat remote`."
+        f"(`tailscale serve --bg {route.port}`), then run {command_for('remote')}."
     )
 
 
@@ -200,7 +203,7 @@ def _turn_off(options: Namespace, ledger: "Ledger") -> None:
 
     route = ledger.read().route
     setting_up.turn_off(ledger)
-    print("No other device can reach mentat now. Stop `mentat remote`, if it is running.")
+    print(f"No other device can reach mentat now. Stop {command_for('remote')}, if it is running.")
     if route and route.edition:
         name = route.host.partition(".")[0]
         print(f"At Cloudflare you can delete the Worker, VPC service and tunnel called {name}.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.cli import options as shared
 from app.core.errors import NotFound
-from app.core.paths import command_for
+from app.core.paths import command_for, expanded
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -27,7 +27,9 @@ def run(options: Namespace) -> None:
     if not options.backup:
         _list(own, options.data, relative_to=own)
         return
-    source = next(filter(Path.exists, (shared.folder(options.backup), own / options.backup)), None)
+    source = next(
+        filter(Path.exists, (expanded(options.backup).absolute(), own / options.backup)), None
+    )
     if source is None:
         raise NotFound(
             f"There is no backup at {options.backup}. "
@@ -44,12 +46,12 @@ def _list(folder: Path, data: Path, relative_to: Path | None = None) -> None:
 
     if not (found := inventory.found_in(folder)):
         raise NotFound(
-            f"There is no automatic backup in {folder}. Name a file that `mentat backup` wrote, "
-            "or the folder on another disk that backups were copied to."
+            f"There is no automatic backup in {folder}. Name a file that {command_for('backup')} "
+            "wrote, or the folder on another disk that backups were copied to."
         )
-    for moment, path in found:
-        name = path.relative_to(relative_to) if relative_to else path
-        print(f"{moment.astimezone():%Y-%m-%d %H:%M}  {name}  ({inventory.summary(path)})")
+    for one in found:
+        name = one.path.relative_to(relative_to) if relative_to else one.path
+        print(f"{one.made.astimezone():%Y-%m-%d %H:%M}  {name}  ({one.summary})")
     print(f"\nTo go back to one, stop mentat and run {command_for('restore NAME', data)}.")
 
 

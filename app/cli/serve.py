@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from app.cli import options as shared
+from app.core.errors import MentatError
 from app.core.paths import models_folder
 
 if TYPE_CHECKING:
@@ -56,14 +57,35 @@ def run(options: Namespace, beside: Beside = lambda: nullcontext(lambda: None)) 
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # As it is under nohup.
             signal.signal(stop, signal.default_int_handler)
-    with ExitStack() as stack:
-        with _hurrying():
-            server = _start(stack, options, beside)
-        with suppress(KeyboardInterrupt):
-            server.wait()
+    is_first, trouble = True, None
+    while True:
+        with ExitStack() as stack:
+            with _hurrying():
+                server, desk = _start(stack, options, beside, opens_browser=is_first)
+            desk.reopening.trouble = trouble
+            with suppress(KeyboardInterrupt):
+                server.wait(or_until=desk.reopening.asked)
+        if not desk.reopening.asked.is_set():
+            return
+        options.port, options.backups, is_first = server.port, None, False
+        trouble = _restore(desk.reopening.backup, options.data)
 
 
-def _start(stack: ExitStack, options: Namespace, beside: Beside) -> "Server":
+def _restore(backup: Path | None, data: Path) -> str | None:
+    """Gives the reason, if it failed."""
+    from app.store import restoring
+
+    try:
+        if backup:
+            restoring.restore(backup, data)
+    except MentatError as error:
+        return str(error)
+    return None
+
+
+def _start(
+    stack: ExitStack, options: Namespace, beside: Beside, *, opens_browser: bool
+) -> tuple["Server", "Desk"]:
     from app.cli.listening import Server, listen
     from app.remote.ledger import Ledger
     from app.web.access import Access
@@ -77,8 +99,10 @@ def _start(stack: ExitStack, options: Namespace, beside: Beside) -> "Server":
         porch = Porch(access, Ledger(options.data))
         server = stack.enter_context(closing(Server(porch, listener)))
         stack.enter_context(porch.explaining())
-        address.write_text(server.url, encoding="utf-8")
-        _open_browser(server.url, options)
+        with suppress(OSError):  # On a full disk, only a second start does without it.
+            address.write_text(server.url, encoding="utf-8")
+        if opens_browser:
+            _open_browser(server.url, options)
 
         from app.engine.library import Library
         from app.jobs.desk import open_desk
@@ -97,7 +121,7 @@ def _start(stack: ExitStack, options: Namespace, beside: Beside) -> "Server":
     porch.site = site
     _print_link(server.url, options)
     once_open()
-    return server
+    return server, desk
 
 
 @contextmanager
@@ -124,9 +148,9 @@ def _alone_or_invited(address: Path, options: Namespace) -> Iterator[None]:
             yield
     except InUse:
         with suppress(FileNotFoundError):
-            url = address.read_text(encoding="utf-8")
-            _print_link(url, options)
-            _open_browser(url, options)
+            if url := address.read_text(encoding="utf-8"):
+                _print_link(url, options)
+                _open_browser(url, options)
         raise
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from app.core.errors import Invalid
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -19,10 +21,25 @@ def default_data_folder() -> Path:
     return platformdirs.user_data_path("mentat", appauthor=False)
 
 
-def command_for(words: str, data: Path) -> str:
+def program() -> str:
+    """What the writer types to run mentat. `./run` says so, as it puts no `mentat` on the path."""
+    return shlex.quote(os.environ.get("MENTAT_COMMAND") or "mentat")
+
+
+def command_for(words: str, data: Path | None = None) -> str:
     """A command that the writer can paste, for this data folder."""
-    option = "" if data == default_data_folder() else f" --data {shlex.quote(str(data))}"
-    return f"`mentat {words}{option}`"
+    option = "" if data in (None, default_data_folder()) else f" --data {shlex.quote(str(data))}"
+    return f"`{program()} {words}{option}`"
+
+
+def expanded(text: str) -> Path:
+    """A path as the writer typed it, with `~` for a home folder."""
+    if "\0" in text:
+        raise Invalid("A path cannot hold a NUL character.")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError as error:
+        raise Invalid(f"There is no home folder at {text.partition('/')[0]}.") from error
 
 
 def models_folder() -> Path:

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ValidationError
 from app.core.errors import Invalid
 from app.core.files import replacing
 
+SETTINGS = "settings.json"
+
 
 class Choices(BaseModel, frozen=True):
     model: str | None = None
@@ -19,7 +21,7 @@ class Choices(BaseModel, frozen=True):
 
 class Settings:
     def __init__(self, data: Path) -> None:
-        self._path = data / "settings.json"
+        self._path = data / SETTINGS
         self._lock = threading.Lock()
         try:
             self.now = Choices.model_validate_json(self._path.read_bytes())
@@ -39,3 +41,11 @@ class Settings:
             with replacing(self._path) as scratch:
                 scratch.write_text(changed.model_dump_json(indent=2), encoding="utf-8")
             self.now = changed
+
+
+def readable_choices(data: Path) -> Choices | None:
+    """None if the folder's settings would keep mentat from starting."""
+    try:
+        return Settings(data).now
+    except Invalid:
+        return None

@@ -13,6 +13,7 @@ from pathlib import Path
 import filelock
 
 from app.core.errors import Invalid, ModelError, NotFound
+from app.core.paths import command_for
 from app.core.watch import Share, Watch
 from app.engine import catalogue
 from app.engine.catalogue import Part, Source
@@ -97,7 +98,7 @@ class Library:
     def remove(self, name: str) -> None:
         """A file that the writer added stays where it is; only the link to it goes."""
         if name not in (*catalogue.OFFERS, *(model.name for model in self.shelved())):
-            raise NotFound(f"There is no model called {name}. `mentat models` lists them.")
+            raise NotFound(f"There is no model called {name}. {command_for('models')} lists them.")
         for folder in self._folders(name):
             for tree in filter(Path.exists, (folder, self.root / ".partial" / folder.name)):
                 shutil.rmtree(tree)

@@ -1,11 +1,12 @@
 """The one place where mentat's parts are wired together."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from app.core.errors import StoreError
 from app.core.settings import Settings
 from app.core.words import Move
 from app.engine.abilities import Models
@@ -26,6 +27,7 @@ from app.jobs.erasing import Eraser
 from app.jobs.loading import Loader
 from app.jobs.pulse import Pulse
 from app.jobs.rack import Rack
+from app.jobs.reopening import Reopening
 from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane, Runner, Task
 from app.proposals import calls, rivals
@@ -54,6 +56,7 @@ class Desk:
     studio: Studio
     dictating: Dictating
     eraser: Eraser
+    reopening: Reopening = field(default_factory=Reopening)
 
 
 def _lanes(rack: Rack, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
@@ -94,12 +97,15 @@ def open_desk(data: Path, loader: Loader) -> Iterator[Desk]:
         folder = stack.enter_context(open_folder(data))
         settings, backups, store = folder.settings, folder.backups, folder.store
         pulse, uploads = Pulse(), Uploads(data / "uploads")
-        with store.write() as db:
+        with store.read() as db:
             uploads.sweep(importing.in_use(db))
-            calling.abandon(db)
-            index.renew(db)
+        store.defer(calling.abandon)
         toolbox = Toolbox(data, store)
-        toolbox.read()
+        # On a full disk, tools are read again before one is used, and the index at the next start.
+        with suppress(StoreError):
+            toolbox.read()
+        with suppress(StoreError), store.write() as db:
+            index.renew(db)
 
         rack = Rack(loader, settings, pulse)
         stack.callback(rack.close)

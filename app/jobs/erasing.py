@@ -16,7 +16,7 @@ from app.jobs import importing, records
 from app.jobs.ahead import ReadAhead
 from app.jobs.rack import Rack
 from app.speech.silencing import silence
-from app.store import erasing
+from app.store import erasing, identity
 from app.store.backups import LIFETIME, Backups, every, routine_backups
 from app.store.database import Db, Store
 from app.store.dictations import Dictation
@@ -35,7 +35,7 @@ class Aftermath:
     expires: datetime | None
     """By when the last of those is gone."""
     lasting: list[Path]
-    """Copies from before an upgrade or a restore, which never expire."""
+    """Copies that never expire: from before an upgrade or a restore, or of another database."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,11 @@ class Eraser:
             return any(one.since <= made <= (one.swept or now()) for one in erasures)
 
         holding = {made: path for made, path in every(self.backups.folder).items() if holds(made)}
-        routine = holding.keys() & routine_backups(self.backups.folder)
+        dated = routine_backups(self.backups.folder)
+        own = {path for made, path in holding.items() if made in dated}
+        if own and not self.store.is_replaced:
+            own = identity.belonging_to(self.store.path, own)
+        routine = {made for made, path in holding.items() if path in own}
         return Aftermath(
             len(routine),
             max(routine) + LIFETIME if routine else None,

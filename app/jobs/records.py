@@ -62,8 +62,8 @@ def recover(db: Db) -> None:
 
 
 def live(db: Db) -> list[Job]:
-    """Oldest first."""
-    return list(db.exec(select(Job).where(_LIVE).order_by(col(Job.created))))
+    """Oldest first, less any whose end is not on the disk yet."""
+    return [job for job in db.exec(select(Job).where(_LIVE).order_by(col(Job.created))) if job.live]
 
 
 def about(db: Db, subject_id: str) -> list[Job]:

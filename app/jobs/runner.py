@@ -43,8 +43,8 @@ class Runner:
         ]
 
     def start(self) -> None:
-        with self._store.write() as db:
-            records.recover(db)
+        self._store.defer(records.recover)
+        self._store.catch_up()
         for thread in self._threads:
             thread.start()
 
@@ -52,11 +52,18 @@ class Runner:
         for bell in self._bells:
             bell.set()
 
-    def cancel(self, job: Job) -> Job:
-        """Call inside a transaction. Nothing that the job makes afterwards is kept."""
-        if run := self.running.get(job.id):
+    def cancel(self, job_id: str) -> Job:
+        """Nothing that the job makes afterwards is kept. It needs no room on the disk."""
+        with self._store.read() as db:
+            job = find(db, Job, job_id)
+        if not job.live:
+            return job
+        self._store.defer(lambda db: (now := db.get(Job, job_id)) and records.cancel(now))
+        if run := self.running.get(job_id):
             run.stop.set()
-        return records.cancel(job)
+        self._store.catch_up()
+        with self._store.read() as db:
+            return find(db, Job, job_id)
 
     def close(self) -> None:
         """Running jobs stay marked as running, for the next start to take up."""

@@ -8,12 +8,13 @@ import secrets
 
 import httpx
 
+from app.core.paths import command_for
 from app.remote import tokens
 from app.remote.ledger import Ledger, Route
 from app.remote.steps import Announce, Broken, step
 from app.remote.tunnel import Tunnel
 
-_AGAIN = "Run `mentat remote setup`."
+_AGAIN = f"Run {command_for('remote setup')}."
 _IF_NEW = "A new address can take a few minutes."
 _WORKER_FAULTS = {
     "closed": f"It lacks its secret or a setting, and is closed. {_AGAIN}",
@@ -34,7 +35,9 @@ def check(ledger: Ledger, announce: Announce) -> Route:
             raise Broken(f"There was no answer ({error}). {advice}") from error
 
     with step(f"mentat answers on port {route.port}", announce):
-        reply = ask(f"http://127.0.0.1:{route.port}", "Run `mentat remote`.", trust_env=False)
+        reply = ask(
+            f"http://127.0.0.1:{route.port}", f"Run {command_for('remote')}.", trust_env=False
+        )
         _insist(reply, "Another program has that port, or a mentat with another data folder.")
     if not route.edition:
         advice = (

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from app.core import limits
 from app.core.errors import Invalid, MentatError, NotFound
+from app.core.paths import command_for
 from app.core.text import digest
 from app.remote import tokens
 from app.remote.ledger import Device, Entries, Ledger
@@ -58,7 +59,7 @@ def revoke(ledger: Ledger, name_or_id: str) -> Device:
             if name_or_id.casefold() in (device.id, device.name.casefold()):
                 entries.devices.remove(device)
                 return device
-    raise NotFound("There is no such device. `mentat remote devices` lists them.")
+    raise NotFound(f"There is no such device. {command_for('remote devices')} lists them.")
 
 
 def recognise(ledger: Ledger, token: str) -> Device | None:

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.core.errors import Invalid, StoreError
 from app.core.files import replacing
-from app.core.paths import private_folder
+from app.core.paths import command_for, private_folder
 
 
 class Device(BaseModel):
@@ -64,13 +64,15 @@ class Ledger:
         except ValidationError as error:
             raise StoreError(
                 f"{self._path} cannot be read ({error.errors()[0]['msg']}). "
-                "Delete it, run `mentat remote`, and pair your devices again."
+                f"Delete it, run {command_for('remote')}, and pair your devices again."
             ) from error
 
     def route(self) -> Route:
         if route := self.read().route:
             return route
-        raise Invalid("mentat has no address for other devices yet. Run `mentat remote` first.")
+        raise Invalid(
+            f"mentat has no address for other devices yet. Run {command_for('remote')} first."
+        )
 
     @contextmanager
     def change(self) -> Iterator[Entries]:

@@ -15,6 +15,7 @@ import httpx
 import yaml
 
 from app.core.files import replacing
+from app.core.paths import command_for
 from app.remote.steps import Broken
 
 _OLDEST = (2025, 7, 0)
@@ -63,7 +64,7 @@ class Tunnel:
                 return
             trouble = "cloudflared cannot connect to Cloudflare. It needs outbound UDP port 7844."
         except (FileNotFoundError, httpx.TransportError):
-            trouble = "cloudflared is not running. `mentat remote` runs it; `mentat` does not."
+            trouble = f"cloudflared is not running. Only {command_for('remote')} runs it."
         raise Broken(trouble + self._last_words())
 
     def _keep_running(self, cloudflared: str, stop: threading.Event) -> None:

@@ -14,10 +14,11 @@ from pathlib import Path
 from app.core.errors import Invalid, StoreError
 from app.core.files import replacing, scratch_folder
 from app.core.paths import command_for
+from app.core.settings import SETTINGS, readable_choices
 from app.store import integrity, recordings
 from app.store.folder import DATABASE, require_database
 
-BELONGINGS = ("settings.json", "tools.toml", "exams")
+BELONGINGS = (SETTINGS, "tools.toml", "exams")
 """What is kept beside the database and the audio."""
 
 
@@ -31,16 +32,21 @@ def files(root: Traversable, *names: str) -> Iterator[str]:
             yield from (f"{name}/{one}" for one in inside if not one.startswith("."))
 
 
-def pack(data: Path, target: Path) -> None:
-    """Safe beside a server: audio only grows, so what is read after the database covers it."""
+def pack(data: Path, target: Path) -> list[str]:
+    """Gives the names of what was too damaged to take.
+
+    Safe beside a server: audio only grows, so what is read after the database covers it.
+    """
     require_database(data)
     if target.exists():
         raise Invalid(f"{target} exists. Name a new file, or a folder.")
+    damaged = [SETTINGS] if readable_choices(data) is None else []
+    wanted = [name for name in (recordings.FOLDER, *BELONGINGS) if name not in damaged]
     try:
         with replacing(target) as scratch:
             with zipfile.ZipFile(scratch, "w", strict_timestamps=False) as archive:
                 _add_database(archive, data / DATABASE, target.parent)
-                for name in files(data, recordings.FOLDER, *BELONGINGS):
+                for name in files(data, *wanted):
                     with suppress(FileNotFoundError):  # Deleted for good meanwhile.
                         archive.write(data / name, name)
             with zipfile.ZipFile(scratch) as archive:
@@ -54,6 +60,7 @@ def pack(data: Path, target: Path) -> None:
     except (OSError, sqlite3.Error, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or error
         raise StoreError(f"{target} cannot be written: {cause}.") from error
+    return damaged
 
 
 def _add_database(archive: zipfile.ZipFile, database: Path, room: Path) -> None:

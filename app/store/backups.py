@@ -4,7 +4,8 @@ import logging
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from app.core.files import replacing, sweep_scratch
 from app.core.paths import command_for, private_folder
 from app.core.settings import Settings
 from app.core.text import digest
-from app.store import integrity, recordings
+from app.store import identity, integrity, recordings
 from app.store.tables import now
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,8 @@ _STAMP = "%Y%m%d-%H%M%S-%f"
 _NAME = f"mentat-{_STAMP}.sqlite3"
 _KEPT = {"%Y%m%d%H%M%S%f": 4, "%Y%m%d%H": 12, "%Y%m%d": 14, "%G%V": 8, "%Y%m": 6}
 """The newest backup of each of so many moments, hours, days, weeks and months."""
+_DECLINED = "declined-"
+"""Starts the name of an empty file, dated when the writer last chose not to restore."""
 _INTERVAL_SECONDS = 15 * 60
 _MOMENT = "-".join("[0-9]" * digits for digits in (8, 6, 6))
 
@@ -72,12 +75,20 @@ def newest_in(folder: Path) -> datetime | None:
 
 
 def mirror_in(other: Path, database: Path) -> Path:
-    """Its own subfolder, so that two data folders never rotate each other's backups away."""
+    """Each data folder has its own subfolder."""
     return other / f"mentat-{digest(str(database.resolve()))[:8]}"
 
 
-def _rotate(folder: Path) -> None:
-    backups = _until_now(folder)
+def mirrors_in(other: Path) -> list[Path]:
+    """Empty if the disk is not there, as its mount point may still be."""
+    return sorted(filter(Path.is_dir, other.glob(f"mentat-{'[0-9a-f]' * 8}")))
+
+
+def _rotate(folder: Path, newest: Path) -> None:
+    """A backup that holds work which the newest lacks is another database's, and is left alone."""
+    found = _until_now(folder)
+    own = identity.belonging_to(newest, found.values())
+    backups = {moment: path for moment, path in found.items() if path in own}
     for moment in backups.keys() - worth_keeping(backups):
         backups[moment].unlink()
 
@@ -87,6 +98,9 @@ class Backups:
         self.folder = private_folder(database.parent / FOLDER)
         self.trouble: str | None = None
         """Why the last attempt failed, if it did."""
+        self.has_offer = False
+        """Whether a backup holds work that the database lacks, and the writer has yet to choose."""
+        self.require_in_place: Callable[[], None] = lambda: None
         self._database = database
         self._settings = settings
         self._lock = threading.Lock()
@@ -118,8 +132,9 @@ class Backups:
     def make(self) -> Path:
         with self._lock:
             try:
+                self.require_in_place()
                 backup = self._copy(self.folder / now().strftime(_NAME))
-                _rotate(self.folder)
+                _rotate(self.folder, backup)
                 if other := self._settings.now.backup_folder:
                     self._mirror(backup, other)
             except StoreError as error:
@@ -128,17 +143,62 @@ class Backups:
             self.trouble = None
             return backup
 
+    def rescue(self, connection: sqlite3.Connection) -> Path:
+        """Back up a database that is open but no longer at its path."""
+        try:
+            with replacing(
+                target := private_folder(self.folder) / now().strftime(_NAME)
+            ) as scratch:
+                integrity.copy_from(connection, scratch)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"The backup failed: {error}.") from error
+        with suppress(OSError):
+            recordings.back_up(self._database.parent, self.folder)
+        return target
+
+    def decline(self) -> None:
+        """The writer goes on without restoring any of the backups that there now are."""
+        for earlier in self.folder.glob(f"{_DECLINED}{_MOMENT}"):
+            earlier.unlink()
+        (private_folder(self.folder) / f"{_DECLINED}{now():{_STAMP}}").touch()
+        self.has_offer = False
+
     def also_to(self, folder: Path | None) -> None:
         """Copy every backup to a second folder from now on, or with None stop doing so."""
         if folder is not None:
-            if not folder.is_dir():
-                raise Invalid(f"There is no folder at {folder}. Is the disk plugged in?")
             try:
+                if not folder.is_dir():
+                    raise Invalid(f"There is no folder at {folder}. Is the disk plugged in?")
+                if folder.resolve().is_relative_to(self._database.parent.resolve()):
+                    raise Invalid(f"{folder} would be lost with the data folder. Name another.")
                 mirror_in(folder, self._database).mkdir(mode=0o700, exist_ok=True)
             except OSError as error:
                 raise StoreError(f"{folder} cannot take backups: {error.strerror}.") from error
         self._settings.change(backup_folder=folder and folder.resolve())
         self.changed()
+        self._look_for_offers()
+
+    def _look_for_offers(self) -> None:
+        """Other data folders may share the second disk. They matter only to an empty database."""
+        with suppress(OSError, StoreError), self._lock:
+            self.require_in_place()
+            folders, other = [self.folder], self._settings.now.backup_folder
+            if other and identity.holds_work(self._database):
+                folders.append(mirror_in(other, self._database))
+            elif other:
+                folders += mirrors_in(other)
+            choices = (f"{name}{_MOMENT}" for name in (_DECLINED, "before-restore-"))
+            chosen = max(
+                _dated(p for name in choices for p in self.folder.glob(name)), default=None
+            )
+            since = {
+                path
+                for folder in folders
+                for moment, path in routine_backups(folder).items()
+                if chosen is None or moment > chosen
+            }
+            others = since - identity.belonging_to(self._database, since)
+            self.has_offer = any(map(identity.holds_work, others))
 
     def _copy(self, target: Path) -> Path:
         try:
@@ -155,15 +215,16 @@ class Backups:
         return target
 
     def _mirror(self, backup: Path, other: Path) -> None:
-        # Never made here: a mount point is still there when its disk is not.
         folder = mirror_in(other, self._database)
         try:
+            if mirrors_in(other):
+                folder.mkdir(mode=0o700, exist_ok=True)
             sweep_scratch(folder)
             with replacing(folder / backup.name) as scratch:
                 shutil.copyfile(backup, scratch)
                 integrity.verify(scratch)
                 recordings.back_up(self._database.parent, folder)
-            _rotate(folder)
+            _rotate(folder, backup)
         except (OSError, sqlite3.Error, integrity.Damaged) as error:
             raise StoreError(
                 f"The backup was made here, but not copied to {other}: "
@@ -172,6 +233,7 @@ class Backups:
             ) from error
 
     def _keep_up(self) -> None:
+        self._look_for_offers()
         self._make_if_due()
         while not self._stopping.wait(_INTERVAL_SECONDS):
             self._make_if_due()

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from app.core.files import sweep_scratch
 from app.core.lock import InUse, alone
 from app.core.paths import command_for
 from app.core.settings import Settings
-from app.store import backups, cards, integrity
+from app.store import backups, cards, integrity, open_files
 from app.store.backups import Backups
 from app.store.database import Store, cause_of
 from app.store.migrate import Newer, format_of, migrate
@@ -35,6 +35,12 @@ def require_database(data: Path) -> None:
 def admit(data: Path, check: Callable[[Path], None] = integrity.glance) -> str | None:
     """The database's format, or None in a new folder. A refusal gives the way out."""
     database, restore = data / DATABASE, command_for("restore", data)
+    if open_files.has_anothers_log(database):
+        raise StoreError(
+            f"{database} was replaced while mentat had it open, and the log beside it belongs to "
+            f"the file before. Nothing was changed. {restore} lists the backups. To go on with the "
+            f"new file instead, move {database}-wal elsewhere."
+        )
     try:
         if found := format_of(database):
             check(database)
@@ -75,7 +81,8 @@ def open_folder(data: Path, *, beside_a_server: bool = False) -> Iterator[Folder
             if not beside_a_server:
                 raise
             is_alone = False
-        admit(data)
+        was_cut_short = is_alone and (data / open_files.RECORD).exists()
+        is_used = admit(data, integrity.verify if was_cut_short else integrity.glance)
         settings, database = Settings(data), data / DATABASE
         copies = Backups(database, settings)
         migrate(database, copies.before_migration if is_alone else refuse)
@@ -83,7 +90,9 @@ def open_folder(data: Path, *, beside_a_server: bool = False) -> Iterator[Folder
             lock.close()
         else:
             sweep_scratch(data)
-        with closing(Store(database)) as store:
-            with store.write() as db:
+        with closing(Store(database, is_served=not beside_a_server)) as store:
+            store.rescue, copies.require_in_place = copies.rescue, store.require_in_place
+            # A database that has been used has them, and can be read with the disk full.
+            with suppress(StoreError) if is_used else nullcontext(), store.write() as db:
                 cards.copy_templates(db)
             yield Folder(settings, copies, store)

@@ -16,12 +16,35 @@ class Damaged(StoreError):
     """The message is SQLite's word on what is wrong."""
 
 
+WITHOUT_ROOM = "mode=ro&readonly_shm=1"
+"""Reading needs an index of the log, which SQLite then builds in memory and not on the disk."""
+
+
+def connection_to(path: Path, how: str = "mode=rw") -> sqlite3.Connection:
+    """It never makes the file."""
+    address = f"{path.absolute().as_uri()}?{how}"
+    return sqlite3.connect(
+        address, uri=True, timeout=30, isolation_level=None, check_same_thread=False
+    )
+
+
+def _readable(path: Path) -> sqlite3.Connection:
+    connection = connection_to(path)
+    try:
+        connection.execute("PRAGMA schema_version").fetchall()
+    except sqlite3.Error as error:
+        connection.close()
+        if not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+            raise
+        return connection_to(path, WITHOUT_ROOM)
+    return connection
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
-    """A plain connection to a database of any format. It never makes the file."""
+    """A plain connection to a database of any format, even on a full disk."""
     try:
-        address = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, uri=True, timeout=30)) as connection:
+        with closing(_readable(path)) as connection:
             yield connection
     except sqlite3.DatabaseError as error:
         # The low byte is the kind of error; the rest refines it.
@@ -53,7 +76,12 @@ def glance(path: Path) -> None:
 
 def copy(source: Path, target: Path) -> None:
     """Copy one moment of a database that may be in use, into one file, and verify it."""
-    with opened(source) as original, closing(sqlite3.connect(target)) as duplicate:
+    with opened(source) as original:
+        copy_from(original, target)
+
+
+def copy_from(original: sqlite3.Connection, target: Path) -> None:
+    with closing(sqlite3.connect(target)) as duplicate:
         original.backup(duplicate)
         duplicate.execute("PRAGMA journal_mode = DELETE")
     verify(target)

@@ -18,7 +18,8 @@ from app.core.errors import Invalid, StoreError
 from app.core.files import replacing, scratch_folder
 from app.core.lock import InUse, alone
 from app.core.paths import private_folder
-from app.store import archive, backups, integrity, recordings
+from app.core.settings import SETTINGS, Settings, readable_choices
+from app.store import archive, backups, integrity, open_files, recordings
 from app.store.folder import DATABASE
 from app.store.migrate import Newer, format_of
 
@@ -40,6 +41,7 @@ def restore(source: Path, data: Path) -> Restored:
         with alone(data), scratch_folder(data) as scratch:
             with _explaining(source):
                 silent = _stage(source, data, scratch)
+                _stage_settings(source, data, scratch)
             return Restored(_swap(scratch, data), silent)
     except InUse as error:
         raise InUse(f"mentat is using {data}. Stop it, and restore again.") from error
@@ -79,6 +81,22 @@ def _stage(source: Path, data: Path, stage: Path) -> int:
     if not format_of(stage / DATABASE):
         raise Invalid(f"{source} is not one of mentat's backups.")
     return _complete_audio(stage, [source.parent, data])
+
+
+def _stage_settings(source: Path, data: Path, stage: Path) -> None:
+    """The backup's, or else those here. They must be readable, and go on naming a second disk."""
+    here = readable_choices(data)
+    if readable_choices(stage) is None:
+        (stage / SETTINGS).unlink()
+    if not (stage / SETTINGS).exists():
+        if here is None:
+            (stage / SETTINGS).write_text("{}", encoding="utf-8")
+        else:
+            _copy(data, stage, SETTINGS)
+    disk = source.parent.parent
+    came_from = disk.resolve() if source.parent in backups.mirrors_in(disk) else None
+    if other := (here and here.backup_folder) or came_from:
+        Settings(stage).change(backup_folder=other)
 
 
 def _stage_database(source: Path, stage: Path) -> None:
@@ -132,6 +150,7 @@ def _swap(stage: Path, data: Path) -> Path | None:
     if replaced:
         for name in leaving:
             shutil.move(data / name, replaced)
+    (data / open_files.RECORD).unlink(missing_ok=True)
     # What the model read belongs to the other history.
     shutil.rmtree(data / "cache", ignore_errors=True)
     for name in (*arriving, DATABASE):

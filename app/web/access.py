@@ -8,6 +8,7 @@ from pathlib import Path
 
 from starlette.responses import RedirectResponse, Response
 
+from app.core.errors import Invalid
 from app.core.files import replacing
 
 COOKIE_SECONDS = 400 * 24 * 3600
@@ -43,10 +44,17 @@ class Access:
         if token := os.environ.get("MENTAT_TOKEN", "").strip():
             return cls(token)
         path = data / "token"
-        if not (path.exists() and path.read_text(encoding="utf-8").strip()):
+        try:
+            token = path.read_text(encoding="utf-8-sig").strip() if path.exists() else ""
+        except (OSError, UnicodeError) as error:
+            cause = getattr(error, "strerror", "it is not UTF-8 text")
+            raise Invalid(
+                f"{path} cannot be read: {cause}. Delete it, and mentat makes a new token."
+            ) from error
+        if not token:
             with replacing(path) as scratch:
-                scratch.write_text(secrets.token_urlsafe(32), encoding="utf-8")
-        return cls(path.read_text(encoding="utf-8").strip())
+                scratch.write_text(token := secrets.token_urlsafe(32), encoding="utf-8")
+        return cls(token)
 
     def is_token(self, given: str) -> bool:
         return _same(given.strip(), self._token)

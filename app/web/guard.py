@@ -74,7 +74,7 @@ class Guard:
                 return _refuse(
                     400,
                     "mentat answers only to the Host localhost or 127.0.0.1, "
-                    "and to the address that `mentat remote` has set up. A phone needs such an "
+                    "and to the address that was set up for other devices. A phone needs such an "
                     "address, with HTTPS, for its microphone too: docs/remote.md says how.",
                 )
             request.scope["scheme"] = "https"

@@ -38,12 +38,17 @@ class _Page:
             pulse=self.pulse,
             status=status,
             reading=reading,
-            backup_trouble=self.desk.backups.trouble,
+            backup_trouble=self._backup_trouble(),
             running=dict(self.desk.runner.running),
             awaiting=queue.count_pending(self.db),
             project=project,
             **values,
         )
+
+    def _backup_trouble(self) -> str | None:
+        store, backups = self.desk.store, self.desk.backups
+        offer = "A backup holds work that this database does not have. You can restore it."
+        return store.trouble or backups.trouble or (offer if backups.has_offer else None)
 
     def expect(self, expected: Expected) -> None:
         """The writer has opened this page, as opposed to the page refreshing itself."""

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import jinja2
 from starlette.responses import HTMLResponse
 
-from app.core.paths import asset
+from app.core.paths import asset, program
 from app.core.spoken import gap
 from app.core.text import counted, excerpt
 
@@ -47,4 +47,4 @@ _TEMPLATES.filters.update(
 
 
 def render(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
-    return HTMLResponse(_TEMPLATES.get_template(template).render(values), status)
+    return HTMLResponse(_TEMPLATES.get_template(template).render(values, program=program()), status)

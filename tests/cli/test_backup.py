@@ -11,6 +11,7 @@ import pytest
 from sqlmodel import select
 
 from app.core.errors import StoreError
+from app.core.settings import Settings
 from app.remote import devices
 from app.remote.ledger import Ledger
 from app.store.backups import routine_backups
@@ -208,3 +209,36 @@ def test_a_backup_replaces_nothing_and_names_what_is_wrong(run, data, tmp_path):
     overwrite_the_notes(data / DATABASE)
     assert "mentat restore" in run("backup", status=1)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "mine.zip"]
+
+
+@pytest.mark.parametrize("target", ["data", "new"])
+@pytest.mark.parametrize("source", ["a zip", "an old folder", "an automatic backup"])
+def test_settings_that_were_cut_short_never_keep_a_restored_folder_from_starting(
+    run, data, tmp_path, source, target
+):
+    (data / "settings.json").write_text('{"model": "sta')
+    assert "settings.json is damaged, and was left out" in run("backup", "all.zip")
+    sources = {
+        "a zip": "all.zip",
+        "an old folder": shutil.copytree(data, tmp_path / "old"),
+        "an automatic backup": newest(data / "backups"),
+    }
+    run("restore", sources[source], data=target)
+    assert held(tmp_path / target) == BEFORE
+
+
+def test_a_restore_leaves_backups_to_a_second_disk_on(run, data, tmp_path):
+    run("backup", "before.zip")
+    Settings(data).change(backup_folder=tmp_path / "disk")
+    run("restore", "before.zip")
+    assert Settings(data).now.backup_folder == tmp_path / "disk"
+
+
+def test_a_folder_lists_the_zip_that_was_written_to_it(run, data, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    shutil.make_archive(str(stick / "photos"), "zip", data / "exams")
+    run("backup", stick)
+    listed = run("restore", stick, data="new")
+    assert "photos" not in listed
+    run("restore", listed.split()[2], data="new")
+    assert held(tmp_path / "new") == BEFORE

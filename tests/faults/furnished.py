@@ -98,7 +98,9 @@ class Furnished:
 
     def reset(self):
         harness.until(lambda: not self.mentat.desk.runner.running)
-        with closing(sqlite3.connect(self.mentat.desk.store.path, timeout=60)) as live:
+        store = self.mentat.desk.store
+        # As one of its own writes, or mentat would take it that its database had been replaced.
+        with store._alone(), closing(sqlite3.connect(store.path, timeout=60)) as live:
             self._as_furnished.backup(live)
 
     def _fit_out(self, folder, words):

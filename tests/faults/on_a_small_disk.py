@@ -14,6 +14,7 @@ from tests.engine import hub as mock_hub
 from tests.faults import audit, stand_in
 from tests.faults.hands import WRITERS, Reader, hire
 from tests.faults.test_download import NAME, OFFER, WEIGHTS
+from tests.harness import until
 
 NAMES_THE_CAUSE = re.compile("disk (is )?full|No space left")
 
@@ -104,22 +105,51 @@ def test_all_that_writes_a_file_says_that_the_disk_is_full(disk):
 
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
-def test_a_start_on_a_full_disk_works_or_names_the_cause(disk, stop):
+@pytest.mark.parametrize("filled", ["before the stop", "after it"])
+def test_a_start_on_a_full_disk_reads_and_saves_once_there_is_room(disk, stop, filled):
     with disk.serve() as served:
         served.ready().api.post("/inbox", text="The only copy")
-        disk.fill()
+        if filled == "before the stop":
+            disk.fill()
         getattr(served.process, stop)()
     disk.fill()
-    try:
-        with disk.serve() as served:
-            assert len(served.api.get("/inbox")) == 1
-    except stand_in.Refused as refusal:
-        assert NAMES_THE_CAUSE.search(str(refusal))
-        assert "damaged" not in str(refusal)
-    disk.free()
     with disk.serve() as served:
-        assert [note["text"] for note in served.api.get("/inbox")] == ["The only copy"]
+        api = served.api
+        assert [note["text"] for note in api.get("/inbox")] == ["The only copy"]
+        disk.fill()  # Recovering from a kill gives the log's room back.
+        assert "The disk is full" in api.client.get("/").text
+        require_clear(api.client.post("/api/inbox", json={"text": "word " * 19_000}))
+        disk.free()
+        api.post("/inbox", text="Since")
+    with disk.serve() as served:
+        assert [note["text"] for note in served.api.get("/inbox")] == ["The only copy", "Since"]
         audit.sound(disk.data)
+
+
+def test_a_backup_to_another_disk_needs_no_room_on_the_full_one(disk, tmp_path_factory):
+    with disk.serve() as served:
+        served.ready().api.post("/inbox", text="The only copy")
+    disk.fill()
+    ran = command.run("backup", tmp_path_factory.mktemp("stick"), "--data", disk.data)
+    assert ran.returncode == 0, ran.stderr
+
+
+def test_a_job_is_cancelled_on_a_full_disk_and_stays_so(disk):
+    with stand_in.serve(disk.data, stalled=True, temporary=str(disk.temporary)) as served:
+        api = served.ready().api
+        job = api.post(f"{api.session(api.project())}/interrogate", text="Mara burns the letters.")
+        path = f"/jobs/{job['id']}"
+        until(lambda: api.get(path)["state"] == "running")
+        disk.fill()
+        while (reply := api.client.post("/api/inbox", json={"text": "An idea"})).is_success:
+            pass
+        require_clear(reply)
+        assert api.post(f"{path}/cancel")["state"] == "cancelled"
+        assert api.get(path)["state"] == "cancelled"
+        assert audit.left_running(disk.data)
+        disk.free()
+        api.post("/inbox", text="Since")
+        assert audit.rows(disk.data, "SELECT state FROM job") == [("cancelled",)]
 
 
 def test_a_download_that_fills_the_disk_says_so_and_resumes(disk, monkeypatch):

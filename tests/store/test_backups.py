@@ -6,8 +6,10 @@ import pytest
 from app.core.errors import Invalid, StoreError
 from app.core.files import scratch_folder
 from app.core.settings import Settings
+from app.store import restoring
 from app.store.backups import Backups, routine_backups, worth_keeping
 from tests import harness
+from tests.harness import until
 
 
 @pytest.fixture
@@ -48,8 +50,8 @@ def test_a_damaged_database_never_displaces_a_good_backup(store, backups):
     assert list(backups.folder.iterdir()) == [good]
 
 
-def test_backups_also_go_to_another_disk_and_its_absence_is_reported(backups, tmp_path):
-    disk = tmp_path / "disk"
+def test_backups_also_go_to_another_disk_and_its_absence_is_reported(backups, tmp_path_factory):
+    disk = tmp_path_factory.mktemp("mount") / "disk"
     with pytest.raises(Invalid, match="plugged in"):
         backups.also_to(disk)
     disk.mkdir()
@@ -65,8 +67,8 @@ def test_backups_also_go_to_another_disk_and_its_absence_is_reported(backups, tm
     assert not disk.exists()
 
 
-def test_a_mount_point_without_its_disk_is_not_written_to(backups, tmp_path):
-    (disk := tmp_path / "disk").mkdir()
+def test_a_mount_point_without_its_disk_is_not_written_to(backups, tmp_path_factory):
+    disk = tmp_path_factory.mktemp("disk")
     backups.also_to(disk)
     shutil.rmtree(disk)
     disk.mkdir()
@@ -91,3 +93,57 @@ def test_what_a_killed_restore_left_is_swept_at_the_next_start(tmp_path):
     (own := tmp_path / ".my.scratchpad").write_text("Mine")
     with harness.opened(tmp_path):
         assert (scratch.exists(), own.exists()) == (False, True)
+
+
+def test_a_databases_own_backups_rotate(mentat):
+    for number in range(7):
+        mentat.post("/inbox", text=f"Note {number}")
+        mentat.desk.backups.make()
+    assert 4 <= len(routine_backups(mentat.desk.backups.folder)) <= 5
+
+
+def test_an_older_copy_of_a_database_never_rotates_the_later_work_away(tmp_path):
+    with harness.opened(tmp_path) as mentat:
+        mentat.post("/inbox", text="Early")
+    older = (tmp_path / "mentat.sqlite3").read_bytes()
+    with harness.opened(tmp_path) as mentat:
+        mentat.post("/inbox", text="Late")
+        later = mentat.desk.backups.make()
+    (tmp_path / "mentat.sqlite3").write_bytes(older)
+    with harness.opened(tmp_path) as mentat:
+        until(lambda: "You can restore it" in mentat.client.get("/").text)
+        for number in range(7):
+            mentat.post("/inbox", text=f"Note {number}")
+            mentat.desk.backups.make()
+        assert later.exists()
+        assert "You can restore it" not in mentat.client.post("/backups/decline").text
+    with harness.opened(tmp_path) as mentat:
+        pass
+    assert not mentat.desk.backups.has_offer
+
+
+def test_backups_go_on_to_the_second_disk_from_a_folder_restored_elsewhere(mentat, tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    mentat.client.post("/backups/folder", data={"folder": str(disk)})
+    restoring.restore(max(disk.glob("*/*.sqlite3")), tmp_path / "new")
+    with harness.opened(tmp_path / "new") as restored:
+        made = restored.desk.backups.make()
+    assert list(disk.glob(f"*/{made.name}"))
+
+
+@pytest.mark.parametrize(
+    ("folder", "cause"),
+    [
+        ("~no-such-user/x", "no home folder"),
+        ("{data}", "lost with the data folder"),
+        ("{data}/backups", "lost with the data folder"),
+        ("backups", "whole path"),
+        ("/a\0b", "NUL"),
+        ("/" + "x" * 300, "too long"),
+    ],
+)
+def test_a_folder_that_cannot_take_backups_is_refused_with_the_cause(mentat, folder, cause):
+    given = {"folder": folder.format(data=mentat.desk.data)}
+    reply = mentat.client.post("/backups/folder", data=given)
+    assert (reply.is_error, cause in reply.text) == (True, True)
+    assert mentat.desk.settings.now.backup_folder is None

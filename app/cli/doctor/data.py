@@ -47,7 +47,7 @@ def copies(data: Path) -> Iterator[Remark]:
         yield Remark(Level.FIX, str(error))
         return
     newest = backups.newest_in(data / backups.FOLDER)
-    if other and not backups.mirror_in(other, data / DATABASE).is_dir():
+    if other and not backups.mirrors_in(other):
         state = f"They are to be copied to {other}, which is not there."
         yield Remark(Level.FIX, state, "Plug the disk in, or name another on the Backups page.")
     elif newest is None:

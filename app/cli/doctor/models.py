@@ -8,6 +8,7 @@ import psutil
 
 from app.cli.doctor.remarks import Level, Remark
 from app.core.errors import MentatError
+from app.core.paths import command_for
 from app.core.watch import Watch
 from app.engine import catalogue
 from app.engine.choice import Choice, understand
@@ -69,7 +70,7 @@ def _server(choice: Choice) -> Remark:
 
 
 def _local(choice: Choice, library: Library, probe: ModelProcess) -> Remark:
-    add = f"`mentat models add {choice.value}`"
+    add = command_for(f"models add {choice.value}")
     if choice.kind == "named" and not library.has(choice.value):
         return Remark(Level.FIX, f"{choice.title} is chosen, and not downloaded.", f"Run {add}.")
     try:
@@ -79,7 +80,7 @@ def _local(choice: Choice, library: Library, probe: ModelProcess) -> Remark:
     try:
         _needs(choice, library, probe)
     except MentatError as error:
-        again = f"Run `mentat models remove {choice.value}`, then {add}."
+        again = f"Run {command_for(f'models remove {choice.value}')}, then {add}."
         return Remark(Level.FIX, str(error), again if choice.value in catalogue.OFFERS else _CHOOSE)
     return Remark(Level.OK, f"{choice.title} is on this machine, and its file can be read.")
 

@@ -83,8 +83,8 @@ def read_job(id: str, pulse: AfterPulse, db: Reading, desk: TheDesk) -> JobView:
 
 
 @router.post("/jobs/{id}/cancel")
-def cancel_job(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: desk.runner.cancel(get(db, Job, id))), desk)
+def cancel_job(id: str, desk: TheDesk) -> JobView:
+    return view(desk.runner.cancel(id), desk)
 
 
 @router.post("/jobs/{id}/retry", status_code=202)

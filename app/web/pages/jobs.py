@@ -13,8 +13,8 @@ router = APIRouter()
 
 
 @router.post("/jobs/{id}/cancel")
-def cancel(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: page.desk.runner.cancel(get(db, Job, id)))
+def cancel(id: str, page: Page) -> Response:
+    page.desk.runner.cancel(id)
     return page.stay()
 
 

@@ -1,0 +1,113 @@
+"""Another program replaces the database under a running server, as a sync client does."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from app.store.backups import routine_backups
+from app.store.folder import DATABASE
+from tests import command, harness
+from tests.faults import audit, stand_in
+from tests.harness import until
+
+WAYS = {
+    "all renamed": 'for f in $OLD/mentat.sqlite3*; do cp -p $f new && mv new "${f##*/}"; done',
+    "the database renamed": "cp -p $OLD/mentat.sqlite3 new && mv new mentat.sqlite3",
+    "the log removed": "rm mentat.sqlite3-wal",
+    "all overwritten": "cp -p $OLD/mentat.sqlite3* .",
+    "all overwritten and dated now": "cp $OLD/mentat.sqlite3* .",
+}
+SAVED = ["Before the copy", "After the copy"]
+
+
+def inbox(api):
+    return [note["text"] for note in api.get("/inbox")]
+
+
+def replace(served, data, way):
+    served.ready().api.post("/inbox", text=SAVED[0])
+    old = data.with_name("old")
+    shutil.copytree(data, old, ignore=shutil.ignore_patterns("backups"))
+    served.api.post("/inbox", text=SAVED[1])
+    subprocess.run(f"OLD={old}; {WAYS[way]}", shell=True, cwd=data, check=True)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_it_is_noticed_before_a_write_is_acknowledged(tmp_path, way):
+    data = tmp_path / "data"
+    with stand_in.serve(data) as served:
+        replace(served, data, way)
+        reply = served.api.client.post("/api/inbox", json={"text": "Refused"})
+        assert (reply.status_code, "has replaced" in reply.text) == (507, True)
+        assert "has replaced" in served.api.client.get("/").text
+        assert "Go on with the new file" in served.api.client.get("/backups").text
+        if "overwritten" not in way:
+            assert inbox(served.api) == SAVED
+    with harness.opened(data) as mentat:
+        audit.sound(data)
+        if inbox(mentat) != SAVED and "overwritten" not in way:
+            until(lambda: "You can restore it" in mentat.client.get("/").text)
+            assert "2 notes" in mentat.client.get("/backups").text
+
+
+@pytest.mark.parametrize(
+    ("way", "stop"), [("mv", "terminate"), ("mv", "kill"), ("cp -p", "terminate")]
+)
+def test_a_log_is_never_applied_to_the_database_that_replaced_its_own(tmp_path, way, stop):
+    data, other = tmp_path / "data", tmp_path / "other"
+    with harness.opened(other) as mentat:
+        mentat.post("/inbox", text="Another's")
+    arriving = (other / DATABASE).read_bytes()
+    with stand_in.serve(data) as served:
+        served.ready().api.post("/inbox", text="Mine")
+        until(lambda: routine_backups(data / "backups"))
+        subprocess.run([*way.split(), other / DATABASE, data / DATABASE], check=True)
+        getattr(served.process, stop)()
+        served.process.join()
+    assert (data / DATABASE).read_bytes() == arriving
+    if (way, stop) == ("mv", "terminate"):
+        with harness.opened(data) as mentat:
+            assert inbox(mentat) == ["Another's"]
+            until(lambda: "You can restore it" in mentat.client.get("/").text)
+    else:
+        with pytest.raises(stand_in.Refused, match="was replaced"), stand_in.serve(data):
+            pass
+        assert (data / DATABASE).read_bytes() == arriving
+
+
+def test_a_folder_that_is_moved_whole_after_a_kill_opens_whole(tmp_path):
+    with stand_in.serve(tmp_path / "data") as served:
+        served.ready().api.post("/inbox", text="Mine")
+        served.process.kill()
+    shutil.copytree(tmp_path / "data", tmp_path / "moved", copy_function=shutil.copy)
+    with harness.opened(tmp_path / "moved") as mentat:
+        assert inbox(mentat) == ["Mine"]
+
+
+def test_a_data_folder_that_is_deleted_under_a_server_leaves_a_backup(mentat):
+    mentat.post("/inbox", text="Mine")
+    until(lambda: mentat.desk.backups.newest)
+    shutil.rmtree(mentat.desk.data)
+    assert mentat.client.post("/api/inbox", json={"text": "Refused"}).status_code == 507
+    assert inbox(mentat) == ["Mine"]
+    assert routine_backups(mentat.desk.backups.folder)
+
+
+def test_a_command_beside_the_server_replaces_nothing(mentat, tmp_path):
+    mentat.post("/inbox", text="Before")
+    (book := tmp_path / "book.md").write_text("# One\n\nIt began.\n")
+    for words in (["import", book], ["backup", tmp_path]):
+        ran = command.run(*words, "--data", mentat.desk.data)
+        assert ran.returncode == 0, ran.stderr
+    mentat.post("/inbox", text="After")
+    assert len(mentat.get("/projects")) == 1
+
+
+def test_files_that_are_only_dated_anew_are_not_taken_for_others(mentat):
+    for when in (1e9, None):
+        mentat.post("/inbox", text="Before")
+        for path in mentat.desk.data.glob(f"{DATABASE}*"):
+            os.utime(path, when and (when, when))
+        mentat.post("/inbox", text="After")
