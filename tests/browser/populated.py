@@ -79,7 +79,7 @@ def imports(mentat, _):
 
 
 def ideas(mentat, project):
-    for text in ("The miller limps.", "The miller limps from the war."):
+    for text in ("The old miller limps.", "The old miller limps badly."):
         note = mentat.post(f"{project}/notes", text=text)
     mentat.result(f"{project}/notes/merge")
     loose = mentat.post("/inbox", text="Mara keeps the burnt ledger under the ferry seat.")

@@ -66,7 +66,7 @@ def test_a_scene_is_split_written_in_and_put_together_again(mentat, visit, snap,
 
 def test_duplicates_are_merged_in_the_writers_wording_by_keyboard(mentat, visit, snap):
     project = mentat.project()
-    for text in ("The miller limps.", "The miller limps from the war.", "Mara rows."):
+    for text in ("The old miller limps.", "The old miller limps badly.", "Mara rows."):
         mentat.post(f"{project}/notes", text=text)
     page = visit(mentat, f"{project}/notes")
     press(page, "Look for duplicates")
