@@ -12,6 +12,7 @@ import httpx
 from tests.harness import TOKEN, Api, until
 
 MENTAT = Path(sys.executable).with_name("mentat")
+NOISE = "The model gave no reply that can be used"
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Served:
 def writes_noise(api, session, idea):
     """Whether a reply fails for what the model wrote, as the twin's must, and for nothing else."""
     error = api.error(f"{session}/interrogate", text=idea, as_an_idea=True)
-    return error.startswith("The model gave no reply that can be used")
+    return error.startswith(NOISE)
 
 
 def run(*arguments, **variables):

@@ -49,7 +49,7 @@ def test_what_was_acknowledged_survives_a_kill_and_the_models_do_not(library, tm
     until(lambda: all(map(is_dead, models)))
     with command.serve(tmp_path) as served:
         assert [note["text"] for note in served.api.get("/inbox")] == ["The only copy"]
-        assert served.api.ended(job)["error"].startswith("The model gave no reply")
+        assert served.api.ended(job)["error"].startswith(command.NOISE)
 
 
 def test_a_second_start_gives_a_link_to_the_first(library, tmp_path):

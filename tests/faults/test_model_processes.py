@@ -13,6 +13,8 @@ import pytest
 from app.engine import process
 from app.engine.abilities import Models
 from app.engine.local import LocalWriter
+from tests import twin
+from tests.command import NOISE
 from tests.jobs.stalling import IDEA
 from tests.speech.desk import opened_with_speech
 from tests.speech.sounds import encoded, spoken
@@ -43,11 +45,11 @@ def outcome(job):
     return job["error"] or ""
 
 
-def draft(mentat):
-    scene = mentat.post(f"{mentat.project()}/prose", text=IDEA)
-    asked = {"text": f"Mara finds the {next(_NUMBERS)} letters."}
-    page = mentat.client.post(f"/prose/{scene['id']}/spar", data=asked).url
-    return outcome(mentat.ended({"id": page.params["draft"]}, 600))
+def write(mentat):
+    """The twin has done its work when its noise reaches the gate."""
+    session, idea = mentat.session(mentat.project()), f"Mara burns {next(_NUMBERS)} letters."
+    error = mentat.error(f"{session}/interrogate", text=idea, as_an_idea=True)
+    return "" if error.startswith(NOISE) else error
 
 
 def check(mentat):
@@ -67,14 +69,14 @@ def say(mentat):
     return "" if reply.is_success else reply.json()["detail"]
 
 
-STEPS = {draft: "next", check: "weigh", hear: "transcribe", say: "say"}
+STEPS = {write: "next", check: "weigh", hear: "transcribe", say: "say"}
 """The request to its process on which each is struck. `next` asks for a reply's second token."""
 
 
 @pytest.fixture(scope="module")
-def mentat(small_gguf, judge, tmp_path_factory):
+def mentat(judge, tmp_path_factory):
     with (
-        closing(LocalWriter(small_gguf, None)) as writer,
+        closing(LocalWriter(twin.tiny(), None)) as writer,
         opened_with_speech(tmp_path_factory.mktemp("struck"), Models(writer, judge)) as mentat,
     ):
         yield mentat
@@ -101,7 +103,7 @@ def struck_in(work, fault, mentat, patience):
     return working.result()
 
 
-SHORT = [(draft, kill), (hear, freeze), (say, starve)]
+SHORT = [(write, kill), (hear, freeze), (say, starve)]
 
 
 @pytest.mark.parametrize("fault", CAUSES)
@@ -111,7 +113,7 @@ def test_the_page_stays_up_and_the_next_turn_works(mentat, size, work, fault):
         pytest.skip("only with --full")
     patience = size(1, 120)
     if fault is starve:
-        if work is draft:
+        if work is write:
             pytest.skip("llama.cpp takes its memory as it loads: mid-reply it can only be killed")
         if not hasattr(psutil.Process, "rlimit"):
             pytest.skip("only Linux can limit another process's memory")
