@@ -9,6 +9,7 @@ from contextlib import suppress
 import httpx
 import pytest
 
+from app.engine import catalogue
 from tests import command
 from tests.engine import hub as mock_hub
 from tests.faults import audit, stand_in
@@ -152,7 +153,7 @@ def test_a_job_is_cancelled_on_a_full_disk_and_stays_so(disk):
         assert audit.rows(disk.data, "SELECT state FROM job") == [("cancelled",)]
 
 
-def test_a_download_that_fills_the_disk_says_so_and_resumes(disk, monkeypatch):
+def test_a_download_that_fills_the_disk_says_so_and_resumes(disk, library, monkeypatch):
     def add():
         return command.run("models", "add", OFFER.name, MENTAT_MODELS=str(disk.models))
 
@@ -165,6 +166,7 @@ def test_a_download_that_fills_the_disk_says_so_and_resumes(disk, monkeypatch):
         assert "free" in before.stderr
         assert list(disk.models.glob("[!.]*")) == []
         disk.free()
+        mock_hub.lend(library, disk.models, catalogue.JUDGE)
         assert add().returncode == 0
     assert [path.read_bytes() for path in disk.models.glob("[!.]*/*.gguf")] == [WEIGHTS]
     assert hub.starts[-1] > 0
