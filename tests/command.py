@@ -12,6 +12,7 @@ import httpx
 from tests.harness import TOKEN, Api, until
 
 MENTAT = Path(sys.executable).with_name("mentat")
+NOISE = "The model gave no reply that can be used"
 
 
 @dataclass
@@ -29,6 +30,12 @@ class Served:
 
         until(look, seconds)
         return self
+
+
+def writes_noise(api, session, idea):
+    """Whether a reply fails for what the model wrote, as the twin's must, and for nothing else."""
+    error = api.error(f"{session}/interrogate", text=idea, as_an_idea=True)
+    return error.startswith(NOISE)
 
 
 def run(*arguments, **variables):

@@ -4,6 +4,7 @@ Each lives in a folder of its own, which exists only once it is complete.
 """
 
 import importlib
+import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -13,11 +14,14 @@ from pathlib import Path
 import filelock
 
 from app.core.errors import Invalid, ModelError, NotFound
+from app.core.paths import command_for
 from app.core.watch import Share, Watch
 from app.engine import catalogue
 from app.engine.catalogue import Part, Source
 from app.engine.download import Hub, Refused
 from app.engine.process import ModelProcess
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,15 @@ class Library:
             made.rename(self.root / part.folder)
             shutil.rmtree(work)
 
+    def fetch_judge(self, watch: Watch, announce: Callable[[str], None]) -> None:
+        """mentat can do without the judge for other languages, and asks for it again next time."""
+        self.fetch(catalogue.ENTAILMENT, watch, announce)
+        self.fetch(catalogue.NEARNESS, watch, announce)
+        try:
+            self.fetch(catalogue.MULTILINGUAL, watch, announce)
+        except ModelError as error:
+            log.warning("Only English can be judged. %s", error)
+
     def add_own(self, source: Path, watch: Watch) -> str:
         """Link to a GGUF file, or convert a folder of safetensors. Gives the model's name."""
         name = source.resolve().name.removesuffix(".gguf").lower().lstrip(".")
@@ -97,7 +110,7 @@ class Library:
     def remove(self, name: str) -> None:
         """A file that the writer added stays where it is; only the link to it goes."""
         if name not in (*catalogue.OFFERS, *(model.name for model in self.shelved())):
-            raise NotFound(f"There is no model called {name}. `mentat models` lists them.")
+            raise NotFound(f"There is no model called {name}. {command_for('models')} lists them.")
         folder = self._folder(name)
         for tree in filter(Path.exists, (folder, self.root / ".partial" / folder.name)):
             shutil.rmtree(tree)

@@ -43,6 +43,7 @@ def retry(db: Db, job: Job) -> Job:
     if not job.live:
         _require_room(db)
         job.state, job.error, job.attempts = JobState.QUEUED, None, 0
+        job.request = job.request | {"retries": job.request.get("retries", 0) + 1}
     return job
 
 
@@ -62,8 +63,8 @@ def recover(db: Db) -> None:
 
 
 def live(db: Db) -> list[Job]:
-    """Oldest first."""
-    return list(db.exec(select(Job).where(_LIVE).order_by(col(Job.created))))
+    """Oldest first, less any whose end is not on the disk yet."""
+    return [job for job in db.exec(select(Job).where(_LIVE).order_by(col(Job.created))) if job.live]
 
 
 def about(db: Db, subject_id: str) -> list[Job]:

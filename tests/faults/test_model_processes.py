@@ -3,6 +3,7 @@
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from itertools import count
 from unittest import mock
 
@@ -10,6 +11,10 @@ import psutil
 import pytest
 
 from app.engine import process
+from app.engine.abilities import Models
+from app.engine.local import LocalWriter
+from tests import twin
+from tests.command import NOISE
 from tests.jobs.stalling import IDEA
 from tests.speech.desk import opened_with_speech
 from tests.speech.sounds import encoded, spoken
@@ -40,10 +45,11 @@ def outcome(job):
     return job["error"] or ""
 
 
-def draft(mentat):
-    session = mentat.session(mentat.project(), IDEA)
-    asked = f"Write a sparring draft of the {next(_NUMBERS)} letters."
-    return outcome(mentat.ended(mentat.post(f"{session}/propose", text=asked), 600))
+def write(mentat):
+    """The twin has done its work when its noise reaches the gate."""
+    session, idea = mentat.session(mentat.project()), f"Mara burns {next(_NUMBERS)} letters."
+    error = mentat.error(f"{session}/interrogate", text=idea, as_an_idea=True)
+    return "" if error.startswith(NOISE) else error
 
 
 def check(mentat):
@@ -63,13 +69,16 @@ def say(mentat):
     return "" if reply.is_success else reply.json()["detail"]
 
 
-STEPS = {draft: "next", check: "weigh", hear: "transcribe", say: "say"}
+STEPS = {write: "next", check: "weigh", hear: "transcribe", say: "say"}
 """The request to its process on which each is struck. `next` asks for a reply's second token."""
 
 
 @pytest.fixture(scope="module")
-def mentat(starter, tmp_path_factory):
-    with opened_with_speech(tmp_path_factory.mktemp("struck"), starter) as mentat:
+def mentat(judge, tmp_path_factory):
+    with (
+        closing(LocalWriter(twin.tiny(), None)) as writer,
+        opened_with_speech(tmp_path_factory.mktemp("struck"), Models(writer, judge)) as mentat,
+    ):
         yield mentat
 
 
@@ -94,7 +103,7 @@ def struck_in(work, fault, mentat, patience):
     return working.result()
 
 
-SHORT = [(draft, kill), (hear, freeze), (say, starve)]
+SHORT = [(write, kill), (hear, freeze), (say, starve)]
 
 
 @pytest.mark.parametrize("fault", CAUSES)
@@ -104,7 +113,7 @@ def test_the_page_stays_up_and_the_next_turn_works(mentat, size, work, fault):
         pytest.skip("only with --full")
     patience = size(1, 120)
     if fault is starve:
-        if work is draft:
+        if work is write:
             pytest.skip("llama.cpp takes its memory as it loads: mid-reply it can only be killed")
         if not hasattr(psutil.Process, "rlimit"):
             pytest.skip("only Linux can limit another process's memory")

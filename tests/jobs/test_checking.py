@@ -2,19 +2,15 @@ import pytest
 
 from app.core.errors import ModelError
 from app.store import revisions
-from tests.scripted import CONTRADICTS, UNRELATED, ScriptedJudge, scripted
+from tests.scripted import ScriptedJudge, objecting_to, scripted
 
 INTENT, DRIFT = "Mara cannot swim.", "Mara swam across the river."
 SCENE = f"The cable was down. {DRIFT} The skiff was cold."
 
 
-def strict(passage, claim):
-    return CONTRADICTS if "swam" in passage else UNRELATED
-
-
 @pytest.fixture
 def mentat(open_mentat):
-    return open_mentat(scripted("Rewrite it like this.", judge=ScriptedJudge(strict)))
+    return open_mentat(scripted("Rewrite it like this.", judge=ScriptedJudge(objecting_to("swam"))))
 
 
 def test_a_finding_quotes_its_sentence_and_changes_nothing(mentat):
@@ -83,3 +79,17 @@ def test_a_retired_intent_is_not_checked(mentat):
     mentat.patch(f"/intents/{intent['id']}", retired=True, revision=1)
     mentat.post(f"{project}/prose", title="One", text=SCENE)
     assert mentat.result(f"{project}/check")["findings"] == []
+
+
+def test_a_chapters_length_is_counted_across_its_scenes_and_no_further(mentat):
+    project = mentat.project()
+    mentat.post(f"{project}/intents", text="No chapter is longer than 60 words.")
+
+    def chapter(*lengths):
+        parent = mentat.post(f"{project}/prose", kind="chapter")["id"]
+        texts = (f"It rained {'and rained ' * (length // 2 - 2)}all day." for length in lengths)
+        return [mentat.post(f"{project}/prose", parent_id=parent, text=t)["id"] for t in texts]
+
+    long, _ = chapter(46, 44), chapter(30, 30)
+    assert [one["prose_id"] for one in mentat.result(f"{project}/check")["findings"]] == long
+    assert len(mentat.result(f"/prose/{long[1]}/check")["findings"]) == 1

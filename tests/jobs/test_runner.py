@@ -62,6 +62,14 @@ def test_the_writers_words_are_on_disk_before_a_model_sees_them(open_mentat):
     assert transcript(mentat, session) == [IDEA, FIRST]
 
 
+def test_trying_again_does_not_repeat_the_seeds_that_failed(open_mentat):
+    mentat = open_mentat(scripted("She stood in the ashes."))
+    job = mentat.ended(ask(mentat)[1])
+    for _ in range(2):
+        assert "gave no reply that can be used" in mentat.error(f"/jobs/{job['id']}/retry")
+    assert len(set(mentat.models.writer.seeds)) == 9
+
+
 def test_a_fault_of_our_own_fails_one_job_and_not_the_next(open_mentat):
     mentat = open_mentat(scripted(KeyError("oops"), FIRST))
     states = [mentat.ended(ask(mentat)[1])["state"] for _ in range(2)]
@@ -117,4 +125,5 @@ def test_throwing_and_saving_never_call_a_model(mentat):
     mentat.patch(f"/prose/{scene['id']}", text="Mara swam far.", revision=1)
     with mentat.desk.store.read() as db:
         assert db.connection().exec_driver_sql("SELECT count(*) FROM job").scalar() == 0
-    assert mentat.models.writer.prompts == mentat.models.judge.pairs == []
+    writer = mentat.models.writer
+    assert writer.prompts == writer.choices == mentat.models.judge.pairs == []

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 from typing import Annotated
 
 from fastapi import APIRouter, Form
@@ -33,6 +34,18 @@ class Moment:
     previews: list[Preview] = field(default_factory=list)
     conflicts: list[Intent] = field(default_factory=list)
 
+    @property
+    def may_be_misread(self) -> bool:
+        """The turn was taken for a request, and the writer has not acted on what came of it."""
+        if not self.job or self.job.live or "want" not in self.job.request:
+            return False
+        return not any(one.proposal.decided for one in self.previews)
+
+    def gave_way_to(self, later: "Moment") -> bool:
+        """Nothing came of the turn, and the writer sent it again."""
+        is_bare = len(self.turns) == 1 and self.job is not None and not self.job.live
+        return is_bare and [self.turns[0].text] == [turn.text for turn in later.turns[:1]]
+
 
 def _moments(db: Db, session: Session) -> list[Moment]:
     jobs = records.about(db, session.id)
@@ -47,6 +60,7 @@ def _moments(db: Db, session: Session) -> list[Moment]:
     for proposal in queue.of_session(db, session.id):
         by_job[proposal.job_id or ""].previews.append(preview(db, proposal))
     moments.sort(key=lambda moment: moment.began)
+    moments = [one for one, later in pairwise(moments) if not one.gave_way_to(later)] + moments[-1:]
     _show_conflicts(db, moments)
     return moments
 
@@ -69,7 +83,8 @@ def show_session(id: str, page: Page) -> Response:
     db, session = page.db, get(page.db, Session, id)
     page.expect(Expected(session.project_id, id))
     moments = _moments(db, session)
-    replies = [one.job for one in moments if one.turns and one.job and one.job.result]
+    witnessed = sights.kept_for(db, session.id)
+    replies = [one.job for one in moments if one.job and one.job.id in witnessed]
     return page.show(
         "session.html",
         find(db, Project, session.project_id),
@@ -78,7 +93,7 @@ def show_session(id: str, page: Page) -> Response:
         moments=moments,
         offers=offers(db, moments[-1].turns if moments else []),
         sight=db.get(Sight, replies[-1].id) if replies else None,
-        witnessed=sights.kept_for(db, session.id),
+        witnessed=witnessed,
     )
 
 
