@@ -58,7 +58,7 @@ class ScriptedWriter:
     A reply may leave out the lead-in of its shape. It is cut where it leaves the shape, as a real
     model's is, unless the writer is `hostile`. Asked to choose, it takes the first label that is
     among its `answers`, or else the first label: so a turn is a statement, unless it is told.
-    `lines` has a standing reply for each shape that opens with a label, such as "Intent".
+    `lines` has a standing reply for each shape that has a label, such as "Intent".
     """
 
     key = "scripted-writer"
@@ -80,7 +80,7 @@ class ScriptedWriter:
         return next((label for label in labels if label in self.answers), labels[0])
 
     def _reply_in(self, shape):
-        if label := next(filter(lead_in(shape).startswith, self.lines), None):
+        if label := next(filter(lead_in(shape).__contains__, self.lines), None):
             return self.lines[label]
         return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
 

@@ -34,7 +34,7 @@ class Conclusion:
     kind: ProposalKind
     text: str
     words: str
-    """The words of the talk that it restates."""
+    """The words of the talk that it restates: the writer's last, if the model miscopies them."""
 
 
 def worded(
@@ -64,9 +64,7 @@ def worded(
         label = next(filter(line.startswith, labels), None)
         if label is None or "\n" in line or len(line) >= _MOST_CHARACTERS:
             raise Refused("it was not the words and then one labelled sentence")
-        words = quotes.find(copied.removeprefix(_WORDS), talk[::-1])
-        if words is None:
-            raise Refused("the words were not copied exactly from the talk")
+        words = quotes.find(copied.removeprefix(_WORDS), talk[::-1]) or own[-1]
         kind, text = labels[label], gate.vet(line.removeprefix(label))
         if is_question(text) != (kind is ProposalKind.QUESTION):
             raise Refused("it was a question" if is_question(text) else "it was not a question")
@@ -86,7 +84,7 @@ def worded(
 def _is_borne_out(text: str, words: str, talk: Sequence[str], judge: Judge, watch: Watch) -> bool:
     """The words are put as a fact, since the writer has adopted them. The talk says who "she" is,
     but may also hold what was taken back."""
-    passages = (" ".join([*before, f"{words}."]) for before in ([], talk[-2:], talk))
+    passages = (" ".join([*before, words.rstrip(".") + "."]) for before in ([], talk[-2:], talk))
     verdicts = (judge.weigh([(one, text)], Silent(watch))[0] for one in passages)
     return any(verdict.supports >= _BORNE_OUT for verdict in verdicts)
 

@@ -8,8 +8,8 @@ from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState, ProposalKind
 from app.engine.abilities import Trust
 from app.moves.distill import distill
-from tests.moves.distill.talk import distilled, literal, texts, turns
-from tests.scripted import ScriptedJudge, scripted
+from tests.moves.distill.talk import distilled, texts, turns
+from tests.scripted import ScriptedJudge, literal, scripted
 
 LINE = "Okay, the organist steals the silver, that's decided."
 WORDING = "The organist steals the silver."

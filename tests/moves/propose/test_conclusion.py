@@ -8,8 +8,8 @@ from app.core.watch import Watch
 from app.core.words import ProposalKind
 from app.moves.propose import Talk, crystallize, keep_both, keep_open, replace_intent
 from tests.moves.check.helpers import entries
-from tests.moves.distill.talk import literal, texts, turns
-from tests.scripted import SUPPORTS, ScriptedJudge, scripted
+from tests.moves.distill.talk import texts, turns
+from tests.scripted import SUPPORTS, ScriptedJudge, literal, scripted
 
 IDEA = "Mara burns the letters before the funeral."
 PAST, NORWAY = "The story is told in the past tense.", "The novel is set in Norway."
@@ -34,11 +34,11 @@ def test_a_wording_is_not_cut_at_a_full_stop(wording):
     [
         ("Mara burns the letters and drowns the miller.", "more than the writer did"),
         ("Does Mara burn the letters?", "it was a question"),
-        ("Question: Who burns the letters?", "not one labelled sentence"),
+        ("Question: Who burns the letters?", "one labelled sentence"),
     ],
 )
 def test_a_wording_that_will_not_do_is_sent_back(refused, fault):
-    models = scripted("Intent: Mara burns the letters.", judge=ScriptedJudge(literal), hostile=True)
+    models = scripted("Mara burns the letters.", judge=ScriptedJudge(literal))
     models.writer.write = replying(models.writer.write, refused)
     [intent] = locked_in(models, IDEA)
     assert (intent.text, intent.evidence) == ("Mara burns the letters.", (IDEA, "Lock that in."))
@@ -47,7 +47,7 @@ def test_a_wording_that_will_not_do_is_sent_back(refused, fault):
 
 def replying(write, first):
     """The first reply is exactly `first`, with a label unless it has one."""
-    waiting = [first if ": " in first else f"Intent: {first}"]
+    waiting = ["Words: burns the letters\n" + (first if ": " in first else f"Intent: {first}")]
     return lambda *given, **sampling: (
         (piece for piece in [waiting.pop()]) if waiting else write(*given, **sampling)
     )

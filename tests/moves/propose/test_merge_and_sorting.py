@@ -11,8 +11,7 @@ from app.core.words import EntryKind, NoteState
 from app.moves.propose import file_note
 from app.moves.propose.merge import merge_notes
 from app.moves.propose.sorting import sort_inbox
-from tests.moves.distill.talk import literal
-from tests.scripted import SUPPORTS, ScriptedJudge, scripted
+from tests.scripted import SUPPORTS, ScriptedJudge, literal, scripted
 
 LIMP, WAR = "The miller limps.", "The miller limps. It is from the war."
 
