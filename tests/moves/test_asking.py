@@ -53,7 +53,7 @@ def test_a_retry_is_told_what_it_said_and_what_was_wrong():
 
 def test_after_its_attempts_a_move_fails_in_plain_words():
     writer = scripted("seven").writer
-    with pytest.raises(ModelError, match="no count that can be used: it was not a number. Try"):
+    with pytest.raises(ModelError, match=r"no count that can be used: it was not a number\. Try"):
         answer(CONFLICT.ask(**SHOWN), (Text(),), number, "count", writer, Watch())
     assert len(writer.prompts) == ATTEMPTS
 
