@@ -76,7 +76,7 @@ def _soundness(cases: Suite, judge: Judge, watch: Watch) -> Iterator[Case]:
 
 
 _SUBJECTS = (
-    _Subject(conflict.CONFLICT, _conflicts, 0.1, "whether an idea breaks an intent"),
+    _Subject(conflict.CONFLICT, _conflicts, 0.16, "whether an idea breaks an intent"),
     _Subject(DRIFT, _drifts, 0.05, "drift"),
     _Subject(excuses.UNTRUE, _untruths, 0.1, "what is only a dream or a lie"),
     _Subject(excuses.EXCEPTED, _exceptions, 0.2, "the exceptions to a ban"),

@@ -23,7 +23,10 @@ _LABELS = {
     "tone": Request.AMEND,
     "web": Request.TOOL,
 }
-_A_DRAFT_BY_NAME = re.compile(r"(?i)\bspar(?:ring)?\b|\b(?:an?|rough) (?:\w+,? ){0,2}draft\b")
+_A_DRAFT_BY_NAME = re.compile(
+    r"(?i)\bspar(?:ring)?\b|\b(?:an?|rough) (?:\w+,? ){0,2}draft\b"
+    r"|\bdraft (?:it|me|an?|the|this|that)\b"
+)
 _MOST_CHARACTERS = 600
 
 
