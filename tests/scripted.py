@@ -41,6 +41,14 @@ def reading(meanings):
     return pick
 
 
+def concluding(intent, texts):
+    """How a model words an intent: it first copies the line of the talk that is most like it."""
+    talk = next(text for text in reversed(texts) if "Keep this: " in text)
+    said = re.findall(r"^(?:Writer|Keep this): (.*)", talk, re.MULTILINE)
+    words = max(said, key=lambda line: len(keywords(line) & keywords(intent)))
+    return f"Words: {words}\nIntent: {intent}"
+
+
 def lead_in(shape):
     """What a model writes ahead of the line that closes a shape: its labels, and hidden lines."""
 
@@ -58,7 +66,7 @@ class ScriptedWriter:
     A reply may leave out the lead-in of its shape. It is cut where it leaves the shape, as a real
     model's is, unless the writer is `hostile`. Asked to choose, it takes the first label that is
     among its `answers`, or else the first label: so a turn is a statement, unless it is told.
-    `lines` has a standing reply for each shape that opens with a label, such as "Intent".
+    `lines` has a standing reply for each shape that has a label, such as "Intent".
     """
 
     key = "scripted-writer"
@@ -79,7 +87,9 @@ class ScriptedWriter:
     def _answer(self, prompt, labels):
         return next((label for label in labels if label in self.answers), labels[0])
 
-    def _reply_in(self, shape):
+    def _reply_in(self, prompt, shape):
+        if "Intent" in self.lines and lead_in(shape).endswith("Intent: "):
+            return concluding(self.lines["Intent"], [message.text for message in prompt])
         if label := next(filter(lead_in(shape).startswith, self.lines), None):
             return self.lines[label]
         return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
@@ -90,7 +100,7 @@ class ScriptedWriter:
     def write(self, prompt, shape, watch, *, seed=0, temperature=0.7):
         self.prompts.append(list(prompt))
         self.seeds.append(seed)
-        reply = self._reply_in(shape)
+        reply = self._reply_in(prompt, shape)
         if isinstance(reply, Exception):
             raise reply
         is_text = isinstance(reply, str)

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler
 from itertools import cycle
 
 from tests.loopback import Loopback
+from tests.scripted import concluding
 
 
 def chunk(text, finish=None, **fields):
@@ -28,7 +29,7 @@ def as_an_editor(intent):
         elif "Weak point: " in asked:
             text = f"Weak point: the reason\nQuestion in English: {next(questions)}"
         else:
-            text = f"Intent: {intent}"
+            text = concluding(intent, [one["content"] for one in request["messages"]])
         return saying(text)(request)
 
     return answer
