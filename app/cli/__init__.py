@@ -1,6 +1,7 @@
 """The `mentat` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -41,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("app").setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may have only ASCII.
     try:
         options.run(options)
         print(end="", flush=True)
