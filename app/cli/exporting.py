@@ -10,7 +10,14 @@ from app.core.errors import Invalid, StoreError
 from app.core.files import replacing, scratch_folder
 from app.exchange.choices import Format
 
-_BY_SUFFIX: dict[str, Format] = {".md": "md", ".docx": "docx", ".epub": "epub", ".zip": "project"}
+_BY_SUFFIX: dict[str, Format] = {
+    ".md": "md",
+    ".markdown": "md",
+    ".txt": "md",
+    ".docx": "docx",
+    ".epub": "epub",
+    ".zip": "project",
+}
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -27,6 +34,12 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--author", default="", metavar="NAME", help="for docx and EPUB")
     parser.add_argument("--language", default="en", metavar="CODE", help="for docx and EPUB")
+    parser.add_argument(
+        "--no-scene-titles",
+        dest="scene_titles",
+        action="store_false",
+        help="in docx and EPUB, leave out the titles of scenes inside a chapter",
+    )
     parser.add_argument("--force", action="store_true", help="replace a file that exists")
     shared.add_data(parser)
 
@@ -39,9 +52,20 @@ def run(options: Namespace) -> None:
 
     require_database(options.data)
     with open_store(options.data) as store, store.read() as db:
-        parcel = packing.pack(db, named(db, options.project), options.author, options.language)
+        parcel = packing.pack(
+            db,
+            named(db, options.project),
+            options.author,
+            options.language,
+            scene_titles=options.scene_titles,
+        )
     target = options.output
     suffix = target.suffix.lower() if isinstance(target, Path) else ""
+    if not options.format and suffix not in (*_BY_SUFFIX, ""):
+        raise Invalid(
+            f"mentat does not write {suffix} files. End the name with .md, .docx, .epub or .zip, "
+            "or say which with --format."
+        )
     format = options.format or _BY_SUFFIX.get(suffix, "md")
     try:
         if target == "-":

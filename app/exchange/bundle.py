@@ -133,6 +133,10 @@ class Bundle:
             self.allowance.watch.progress(done, len(names))
             yield name
 
+    def anew(self) -> "Bundle":
+        """The same files, to be read once more without that counting against the limits."""
+        return Bundle(self.files, Allowance(self.allowance.watch))
+
     def inner(self, data: bytes) -> "Bundle":
         return Bundle.of_zip(io.BytesIO(data), self.allowance)
 

@@ -4,36 +4,63 @@ import re
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from app.exchange import documents
+from app.exchange import documents, headings, longform, numbering, obsidian
+from app.exchange.blocks import CHAPTER, PART, SCENE
 from app.exchange.bundle import Bundle
+from app.exchange.choices import Mending, ReadAs
 from app.exchange.naming import blaming, stem
 from app.exchange.parcel import Parcel, Piece, walk
-from app.exchange.splitting import CHAPTER, PART, SCENE, names_a_division
 
 _ORDINAL = re.compile(r"(?:ch(?:apter)?|scene)?[ _-]?\d{1,3}(?!\d)", re.IGNORECASE)
 
 
-def look_numbered(names: list[str]) -> bool:
+def look_like_a_book(bundle: Bundle, names: list[str]) -> bool:
     numbered = sum(
-        bool(_ORDINAL.match(stem(name)) or names_a_division(stem(name))) for name in names
+        bool(_ORDINAL.match(stem(name)) or headings.names_a_division(stem(name))) for name in names
     )
-    return numbered * 2 > len(names)
+    return len(names) == 1 or numbered * 2 > len(names) or bool(longform.index_in(bundle, names))
 
 
-def read(bundle: Bundle, names: list[str]) -> Parcel:
-    parcel = Parcel()
+def read(bundle: Bundle, names: list[str], read_as: ReadAs, mending: Mending) -> Parcel:
+    if index := longform.index_in(bundle, names):
+        parcel = obsidian.read(bundle, [name for name in names if name not in index.scenes])
+        parcel.title, names = index.title, index.scenes
+    else:
+        parcel, names = Parcel(), _in_reading_order(names)
+    asked = {name: at for at, name in enumerate(mending.order)}
+    names = sorted(names, key=lambda name: asked.get(name, len(mending.order)))
     by_name = {}
     for name in bundle.each(names):
         with blaming(name):
-            one = documents.as_manuscript(bundle, name)
+            one = documents.as_manuscript(bundle, name, read_as, mending)
         by_name[name] = one.pieces
-        parcel.left_out += [f"{name}: {line}" for line in one.left_out]
-        if not one.pieces:
+        parcel.add_remarks(name, one)
+        parcel.blocks |= one.blocks
+        parcel.has_marks |= one.has_marks
+        parcel.as_carried = parcel.as_carried or one.as_carried
+        if one.title and all(piece.title != one.title for piece in one.pieces):
+            by_name[name] = [Piece(PART if one.pieces else SCENE, one.title, children=one.pieces)]
+        elif not one.pieces:
             parcel.left_out.append(f"{name}: empty")
-        elif one.title and all(piece.title != one.title for piece in one.pieces):
-            by_name[name] = [Piece(PART, one.title, children=one.pieces)]
     parcel.pieces = fitted(_by_folder(names, by_name, 0))
     return parcel
+
+
+def _in_reading_order(names: list[str]) -> list[str]:
+    """A prologue, then by number however it is spelled, then an epilogue. Ties stay as they are."""
+    paths = {name: (*PurePosixPath(name).parent.parts, stem(name)) for name in names}
+    first: dict[tuple[str, ...], int] = {}
+    keys: dict[tuple[str, ...], tuple[int, int, int, int]] = {}
+    for at, path in enumerate(paths.values()):
+        for depth, title in enumerate(path, 1):
+            if path[:depth] not in keys:
+                one = next(numbering.readings(title.replace("_", " ")), None)
+                series = (*path[: depth - 1], "/", *one.form) if one else path[:depth]
+                end = headings.unnumbered(title) or 0
+                keys[path[:depth]] = end, first.setdefault(series, at), one.number if one else 0, at
+    return sorted(
+        names, key=lambda name: [keys[paths[name][: n + 1]] for n in range(len(paths[name]))]
+    )
 
 
 def _by_folder(names: list[str], by_name: dict[str, list[Piece]], depth: int) -> list[Piece]:

@@ -4,14 +4,14 @@ from pydantic import BaseModel
 
 from app.core.diff import Piece, condensed, diff
 from app.core.errors import Conflict
-from app.core.text import excerpt
-from app.exchange.choices import Keep
+from app.core.text import digest, excerpt
+from app.exchange.choices import Keep, KeepAll
 from app.exchange.matching import Held, Record, mark
 from app.store import intents, notes, origins, prose, revisions
 from app.store.database import Db, find
 from app.store.origins import Origin
 from app.store.outline import Outline
-from app.store.tables import Intent, Note, Prose, table_named
+from app.store.tables import Intent, Note, Project, Prose, table_named
 
 
 class Difference(BaseModel):
@@ -82,6 +82,21 @@ def settle(db: Db, origin: Origin, keep: Keep, revision: int) -> Origin:
         _add_beside(db, record, origin)
     origin.offered = {}
     return origin
+
+
+def state_of(db: Db, waiting: list[Origin]) -> str:
+    """Changes when any of these differences does, on either side."""
+    return digest(*(f"{one.id} {_record(db, one).revision} {one.seen}" for one in waiting))[:24]
+
+
+def settle_all(db: Db, project: Project, keep: KeepAll, state: str | None = None) -> Project:
+    """`state` is what the writer was shown."""
+    every = waiting(db, project.id)
+    if state not in (None, state_of(db, every)):
+        raise Conflict("The differences have changed since you saw them. Look again, then choose.")
+    for origin in every:
+        settle(db, origin, keep, _record(db, origin).revision)
+    return project
 
 
 def _add_beside(db: Db, record: Record, origin: Origin) -> None:

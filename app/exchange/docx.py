@@ -1,16 +1,20 @@
 """Word documents: read with tracked changes accepted, written in standard manuscript format."""
 
 import re
+from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid
 from app.core.text import count_words
 from app.exchange import rich, typesetting, xmltree
+from app.exchange.blocks import Document
 from app.exchange.bundle import Bundle, zipped
+from app.exchange.docx_preparing import Preparer, Styles, words
 from app.exchange.parcel import Parcel, walk
 from app.exchange.xmltree import attribute, every
 
 _OLE = b"\xd0\xcf\x11\xe0"
+_NEEDED = re.compile(r"(?!word/(?:charts|diagrams)/).*\.(?:xml|rels)")
 _BESIDE = ("styles", "settings", "header", "footnotes")
 _PARTS = {
     "[Content_Types].xml": "types.xml",
@@ -21,7 +25,7 @@ _PARTS = {
 }
 
 
-def read(data: bytes, bundle: Bundle) -> rich.Document:
+def read(data: bytes, bundle: Bundle) -> Document:
     if data.startswith(_OLE):
         raise Invalid("It is locked with a password, or is an old .doc. Save a plain .docx copy.")
     parts = bundle.inner(data)
@@ -31,33 +35,25 @@ def read(data: bytes, bundle: Bundle) -> rich.Document:
         for name in parts.names()
         if re.fullmatch(r"word/[^/]+\.xml", name)
     }
-    document = rich.read(data, "docx")
+    preparer, left_out = Preparer(Styles(trees.get("word/styles.xml"))), list[str]()
+    files = {name: parts.read(name) for name in parts.names() if _NEEDED.fullmatch(name)}
     for name, tree in trees.items():
-        if name.startswith("word/document"):
-            document.title = _title(tree)
-            document.left_out += _lost_from(tree)
+        if name.startswith(("word/document", "word/footnotes", "word/endnotes")):
+            left_out += _lost_from(tree)
+            preparer.prepare(tree)
+            files[name] = ElementTree.tostring(tree, "utf-8")
         elif name == "word/comments.xml":
-            document.left_out += [
-                rich.comment(_words(comment), attribute(comment, "author"))
+            left_out += [
+                rich.comment(words(comment), attribute(comment, "author"))
                 for comment in every(tree, "comment")
             ]
-        elif name.startswith(("word/header", "word/footer")) and (text := _words(tree)):
-            document.left_out.append(f"A header or footer: “{text}”")
+        elif name.startswith(("word/header", "word/footer")) and (text := words(tree)):
+            left_out.append(f"A header or footer: “{text}”")
+    document = rich.read(zipped(files), "docx")
+    rich.take_title(document, preparer.titles)
+    document.left_out += left_out + preparer.remarks.left_out + rich.readings(preparer.readings)
+    document.set_aside += preparer.remarks.set_aside
     return document
-
-
-def _words(element: Element) -> str:
-    paragraphs = list(every(element, "p")) or [element]
-    lines = ("".join(run.text or "" for run in every(one, "t")) for one in paragraphs)
-    return " ".join(" ".join(lines).split())
-
-
-def _title(body: Element) -> str:
-    for paragraph in every(body, "p"):
-        style = paragraph.find("{*}pPr/{*}pStyle")
-        if style is not None and attribute(style, "val") == "Title":
-            return _words(paragraph)
-    return ""
 
 
 def _lost_from(body: Element) -> list[str]:
@@ -71,15 +67,16 @@ def _lost_from(body: Element) -> list[str]:
 
 def write(parcel: Parcel) -> bytes:
     sections = typesetting.sections(parcel)
-    words = sum(count_words(piece.text) for piece, _ in walk(parcel.pieces))
+    length = sum(count_words(piece.text) for piece, _ in walk(parcel.pieces))
     values = {
         "title": parcel.title,
         "author": parcel.author,
         "language": parcel.language,
         "parts": _BESIDE,
         "sections": sections,
+        "is_rtl": typesetting.is_rtl(sections),
         # Editors expect a round figure: to the hundred for a story, to the thousand for a novel.
-        "words": round(words, -2 if words < 17_500 else -3) or words,
+        "words": round(length, -2 if length < 17_500 else -3) or length,
     }
     return zipped(
         {path: typesetting.fill(f"docx/{name}", **values) for path, name in _PARTS.items()}

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from app.exchange.bundle import zipped
 from app.exchange.parcel import Parcel
-from app.exchange.typesetting import fill, sections
+from app.exchange.typesetting import fill, is_rtl, sections
 
 MEDIA_TYPE = "application/epub+zip"
 
@@ -17,6 +17,7 @@ def write(parcel: Parcel) -> bytes:
         "author": parcel.author,
         "language": parcel.language,
         "pages": pages,
+        "is_rtl": is_rtl(list(pages.values())),
         "contents": [section for section in pages.values() if not section.is_inside],
         # The same for every export of a book, so that a reader replaces its older copy.
         "identifier": uuid.uuid5(uuid.NAMESPACE_OID, f"{parcel.title}\n{parcel.author}").urn,

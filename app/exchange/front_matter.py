@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from app.core.errors import Invalid
+from app.exchange.blocks import Document
 
 _BLOCK = re.compile(
     r"---[ \t]*\n((?:#.*\n|\n)*[\w\"'][^\n:]*:(?:.*\n){1,500}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
@@ -52,8 +53,8 @@ def dump(fields: dict[str, Any]) -> str:
     return f"---\n{source}---\n"
 
 
-def of_manuscript(text: str) -> tuple[str, list[str], str]:
-    """Its title, what else its front matter says, and the rest.
+def of_manuscript(text: str) -> tuple[Document, str]:
+    """A document with the title and what else its front matter says, and the rest of the text.
 
     What is not YAML is prose that happens to stand between two rules.
     """
@@ -63,7 +64,7 @@ def of_manuscript(text: str) -> tuple[str, list[str], str]:
     except Invalid:
         fields = {}
     if not fields or any(len(key.split()) > 3 for key in fields):
-        return "", [], text
+        return Document([]), text
     title = next(
         (fields[key] for key in ("title", "Title") if isinstance(fields.get(key), str)), ""
     )
@@ -72,4 +73,5 @@ def of_manuscript(text: str) -> tuple[str, list[str], str]:
         for entry in _KEY.split(source)
         if entry.strip() and not (title and entry.lower().startswith("title:"))
     ]
-    return title.strip(), [f"Front matter: “{entry}”" for entry in others], rest
+    left_out = [f"Front matter: “{entry}”" for entry in others]
+    return Document([], title.strip(), left_out, [source]), rest

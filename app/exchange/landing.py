@@ -128,7 +128,8 @@ class _Landing:
         record = arrival.held.record if arrival.held else self.made[arrival]
         origin = arrival.held.origin if arrival.held else None
         place: dict[str, Any] = {
-            "project_id": self.project_id,
+            # A note that was moved here is still known to the project that it left.
+            "project_id": origin.project_id if origin and not arrival.changes else self.project_id,
             "source": source,
             "key": arrival.key,
         }

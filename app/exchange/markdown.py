@@ -2,50 +2,112 @@
 
 import re
 from collections.abc import Iterator
-
-from markdown_it import MarkdownIt
+from dataclasses import replace
 
 from app.core.words import ProseKind
-from app.exchange import footnotes, front_matter, markup, splitting
+from app.exchange import footnotes, front_matter, markup, private, rich, splitting, wrapping
+from app.exchange.blocks import Block, Document, ends_a_sentence, is_break
 from app.exchange.parcel import Parcel, Piece, walk
-from app.exchange.splitting import Block
-from app.exchange.wrapping import unwrapped
+from app.exchange.text import LINE_END
 
-# An indented paragraph in a novel is not code, and the inline syntax is kept as it was typed.
-_STRUCTURE = MarkdownIt("commonmark", {"html": False}).disable(["code", "reference", "inline"])
+_STRUCTURE = markup.for_prose().disable("inline")
 _LABELLED = r"(#{1,3}) (.*) <!-- (part|chapter|scene) -->$"
 _LABELLED_HEADING = re.compile(f"^{_LABELLED}", re.MULTILINE)
 _LOOKS_LABELLED = re.compile(rf"^(?=\\*{_LABELLED})", re.MULTILINE)
 _ESCAPED_LABEL = re.compile(rf"^\\(?=\\*{_LABELLED})", re.MULTILINE)
+_ANCHOR = re.compile(r" \{#[^\s{}]+\}$")
+_EMBEDDED = re.compile(
+    r"^\[([^\]\n]{1,100})\]: *<?data:[^\s>]*>?|!\[([^\]\n]{0,300})\]\(<?data:[^\s)]*\)?",
+    re.MULTILINE,
+)
+_REFERRED = re.compile(r"!\[([^\]\n]{0,300})\]\[([^\]\n]{1,100})\]")
+_HIDDEN_LINE_END = "\0"
+_LONGEST_LINE = 132
+"""Of those who put each sentence on a line of its own."""
 
 
-def blocks(text: str) -> list[Block]:
+def read(whole: str) -> Document:
+    document, text = front_matter.of_manuscript(whole)
+    if _LABELLED_HEADING.search(text):
+        document.blocks = list(_labelled_blocks(text))
+        document.set_aside += [heading[3] for heading in _LABELLED_HEADING.finditer(text)]
+    else:
+        text = wrapping.unwrapped(without_pictures(text, document))
+        document.blocks = [
+            replace(block, text=block.text.replace(_HIDDEN_LINE_END, "\n"))
+            for block in _blocks(_with_comments_on_one_line(text), document)
+        ]
+    return document
+
+
+def without_pictures(text: str, document: Document) -> str:
+    """Google Docs and others spell a picture out, in thousands of letters."""
+    labels = {found[1] for found in _EMBEDDED.finditer(text)}
+
+    def take_out(found: re.Match[str]) -> str:
+        if found.re is _REFERRED and found[2] not in labels:
+            return found[0]
+        document.set_aside.append(found[0])
+        if found[0].startswith("!"):
+            document.left_out.append(rich.image(found[1 if found.re is _REFERRED else 2]))
+        return ""
+
+    return _EMBEDDED.sub(take_out, _REFERRED.sub(take_out, text)) if labels else text
+
+
+def _with_comments_on_one_line(text: str) -> str:
+    """A comment that was cut at a heading inside it would be a comment no longer."""
+    parts, at = [], 0
+    for start, end in private.comments(text):
+        parts += [text[at:start], text[start:end].replace("\n", _HIDDEN_LINE_END)]
+        at = end
+    return "".join(parts) + text[at:]
+
+
+def _blocks(text: str, document: Document) -> Iterator[Block]:
     """Cut the source at its top-level blocks, so that every line of it is in one."""
     lines, tokens = text.split("\n"), _STRUCTURE.parse(text)
     starts = [(n, one.map[0]) for n, one in enumerate(tokens) if one.level == 0 and one.map]
     ends = [start for _, start in starts[1:]] + [len(lines)]
-    found: list[Block] = []
+    has_hashes = any(one.markup.startswith("#") for one in tokens)
+    longest = _LONGEST_LINE * wrapping.is_spaced(text)
     for (index, start), end in zip(starts, ends, strict=False):
         token, source = tokens[index], "\n".join(lines[start:end]).rstrip()
         wording = tokens[index + 1].content if token.type == "heading_open" else ""
-        if token.markup == "-" and wording and ("\n" in wording or wording[-1] in '.!?…"”’'):
-            # A rule typed right under a paragraph is a scene break, whatever Markdown makes of it.
-            found += map(Block, source.rsplit("\n", 1))
-        elif wording and not splitting.is_break(source):
-            found.append(Block(source, int(token.tag[1]), markup.plain(wording)))
+        # A rule typed right under a paragraph is a scene break, whatever Markdown makes of it.
+        is_ruled = token.markup == "-" and (has_hashes or ends_a_sentence(wording))
+        if wording and "\n" not in wording and not is_ruled and not is_break(source):
+            yield from _heading_blocks(source, int(token.tag[1]), wording, document)
+        elif token.type in ("paragraph_open", "heading_open"):
+            yield from _lines(source, longest)
+        elif token.type == "ordered_list_open" and "\n\n" not in source:
+            yield from _lines(source, None)  # "1. Kapitel", perhaps.
         else:
-            found.append(Block(source))
-    return found
+            yield Block(source)
 
 
-def read(text: str, name: str) -> Parcel:
-    title, left_out, text = front_matter.of_manuscript(text)
-    if _LABELLED_HEADING.search(text):
-        parcel = Parcel(title, _read_labelled(text))
-    else:
-        parcel = splitting.split(blocks(unwrapped(text)), name, title)
-    parcel.left_out += left_out
-    return parcel
+def _lines(source: str, longest_verse: int | None) -> Iterator[Block]:
+    lines = source.split("\n")
+    is_split = longest_verse is not None and wrapping.are_paragraphs(lines, longest_verse)
+    for before, line in zip(["", *lines], lines, strict=False):
+        is_meant = not is_split or before.endswith(("  ", "\\", "|")) or before.startswith("[^")
+        yield Block(
+            line if line.endswith("  ") else line.rstrip(),
+            continues=bool(before) and is_meant and not is_break(line),
+        )
+
+
+def _heading_blocks(source: str, level: int, wording: str, document: Document) -> Iterator[Block]:
+    """A title is plain text, so a comment in it opens the text below."""
+    comments = [wording[start:end] for start, end in private.comments(wording)]
+    title = private.without_comments(wording)
+    if anchor := _ANCHOR.search(title):
+        document.set_aside.append(anchor[0])
+        title, source = title[: anchor.start()], source.replace(anchor[0], "")
+    for comment in comments:
+        source = source.replace(comment, "", 1)
+    yield Block(source.rstrip(), level, markup.plain(title))
+    yield from map(Block, comments)
 
 
 def write(parcel: Parcel) -> bytes:
@@ -56,7 +118,7 @@ def write(parcel: Parcel) -> bytes:
     if pieces and (first := pieces[0]).kind is ProseKind.SCENE and first.title == parcel.title:
         # What stands before the first heading takes the book's title.
         text = text.replace(f"\n{_heading(first, 0)}\n", "", 1)
-    if _outline(read(text, "").pieces) != _outline(pieces):
+    if _outline(splitting.split(read(text), "").pieces) != _outline(pieces):
         text = _joined(head, _labelled(pieces))
     return text.encode()
 
@@ -66,7 +128,7 @@ def _joined(head: str, passages: Iterator[str]) -> str:
 
 
 def _body(text: str) -> str:
-    return re.sub(r"\A\s*\n", "", text.replace("\r\n", "\n")).rstrip()
+    return re.sub(r"\A\s*\n", "", LINE_END.sub("\n", text)).rstrip()
 
 
 def _outline(pieces: list[Piece]) -> list[tuple[object, ...]]:
@@ -95,15 +157,18 @@ def _labelled(pieces: list[Piece]) -> Iterator[str]:
         yield _LOOKS_LABELLED.sub(r"\\", _body(piece.text))
 
 
-def _read_labelled(text: str) -> list[Piece]:
+def _labelled_blocks(text: str) -> Iterator[Block]:
     opening, *rest = _LABELLED_HEADING.split(text)
-    pieces = []
-    if opening.strip():
-        pieces.append(Piece(ProseKind.SCENE, "Opening", _body(opening), titled_here=True))
-    holders: list[Piece] = []
+    yield from _verbatim(opening)
     for marks, title, kind, body in zip(*[iter(rest)] * 4, strict=True):
-        piece = Piece(ProseKind(kind), markup.plain(title), _ESCAPED_LABEL.sub("", _body(body)))
-        holders = [one for one in holders[: len(marks) - 1] if splitting.holds(one, piece)]
-        (holders[-1].children if holders else pieces).append(piece)
-        holders.append(piece)
-    return pieces
+        yield Block(title, title=markup.plain(title), kind=ProseKind(kind), depth=len(marks) - 1)
+        yield from _verbatim(_ESCAPED_LABEL.sub("", body))
+
+
+def _verbatim(text: str) -> list[Block]:
+    return [Block(paragraph) for paragraph in _body(text).split("\n\n")] if text.strip() else []
+
+
+def as_carried(text: str) -> str:
+    """The same for a text, for its export, and for plain text that reads as it was typed."""
+    return re.sub(r"\\(?=\W|_)|(?<=\[\^)[^\]\s]{1,110}(?=\])", "", _body(text))

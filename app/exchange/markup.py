@@ -1,4 +1,4 @@
-"""Markdown's inline syntax: plain text into it, and out of it."""
+"""Markdown's syntax: plain text into it, and out of it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,18 +6,52 @@ from itertools import groupby
 from typing import TypeAlias
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, fence
+from markdown_it.rules_inline import StateInline
 
 Run: TypeAlias = tuple[str, tuple[str, ...]]
 """Some Markdown, and the marks (`*`, `**`, `~~`) that it wears."""
 
 _INLINE = re.compile(
-    r"[\\*`]|(?<![^\W_])_|_(?![^\W_])|\[(?=\^)|\](?=[(:])|<(?=\S)|~(?=~)|&(?=#?\w+;)"
+    r"[\\*`]|(?<![^\W_])_|_(?![^\W_])|\[(?=[\[^])|\](?=[(:])|<(?=\S)|~(?=~)|(?<=~)~|%(?=%)"
+    r"|\{(?=>>)|&(?=#?\w+;)"
 )
 _LINE_START = re.compile(
-    r"^(?:(?=[#>]|[-+](?:\s|$)|[-=]{2,}\s*$)|\d+(?=[.)](?:\s|$)))", re.MULTILINE
+    r"^(?:(?=[#>|]|[-+](?:\s|$)|[-=][-= \t]+$)|\d+(?=[.)](?:\s|$)))", re.MULTILINE
 )
 _EDGES = re.compile(r"([\W_]*)(.*[^\W_])?(.*)", re.DOTALL)
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["link", "image"])
+_SCRIPT = re.compile(r"<(/?)(su[bp])>")
+_TOO_MANY = re.compile(r"\*{7,}|_{7,}")
+
+
+def for_prose() -> MarkdownIt:
+    """Markdown as a novelist means it. It has no HTML but <sup> and <sub>."""
+    # The first two would swallow text, and the last would take an indent for code.
+    parser = MarkdownIt("commonmark", {"html": False}).disable(["reference", "image", "code"])
+    parser.block.ruler.at("fence", _fence, {"alt": ["paragraph", "blockquote", "list"]})
+    parser.inline.ruler.before("emphasis", "prose", _inline)
+    return parser
+
+
+def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A row of tildes is a scene break."""
+    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+    return bool(line.strip("~ \t")) and fence(state, start, end, silent)
+
+
+def _inline(state: StateInline, silent: bool) -> bool:
+    """<sup> and <sub>; and a row of more marks than any emphasis has, which is text."""
+    if found := _TOO_MANY.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else found[0]
+    elif not (found := _SCRIPT.match(state.src, state.pos, state.posMax)):
+        return False
+    elif not silent:
+        state.push(f"{found[2]}_{'close' if found[1] else 'open'}", found[2], 0)
+    state.pos = found.end()
+    return True
+
+
+_MARKDOWN = for_prose().disable("link")
 
 
 def escaped(text: str) -> str:
@@ -27,6 +61,11 @@ def escaped(text: str) -> str:
 def as_paragraph(markdown: str) -> str:
     """Keep a line that merely begins like a list or a heading from becoming one."""
     return _LINE_START.sub(r"\g<0>\\", markdown)
+
+
+def literal(text: str) -> str:
+    """Markdown that reads exactly as this plain text does."""
+    return as_paragraph(escaped(text))
 
 
 def plain(markdown: str) -> str:

@@ -10,11 +10,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
-from sqlmodel import select
+from sqlmodel import col, or_, select
 
 from app.core.text import digest
+from app.core.words import ProseKind
+from app.exchange.blocks import KINDS, SCENE
 from app.exchange.parcel import Parcel, Piece
-from app.store import origins, prose
+from app.exchange.private import public
+from app.exchange.respelling import Respelling, printed_title
+from app.store import prose
 from app.store.database import Db
 from app.store.origins import Origin
 from app.store.tables import Intent, Note, Prose
@@ -22,7 +26,7 @@ from app.store.tables import Intent, Note, Prose
 Record: TypeAlias = Prose | Note | Intent
 Status: TypeAlias = Literal["new", "unchanged", "changed", "trashed"]
 
-NOTE, INTENT = "note", "intent"
+PROSE, NOTE, INTENT = "prose", "note", "intent"
 
 _CLAUSE = re.compile(r"[^.!?,;:\n。！？，]{8,}")
 _COMMONPLACE = 8
@@ -43,6 +47,10 @@ class Held:
     @property
     def kind(self) -> str:
         return self.record.kind if isinstance(self.record, Prose) else self.record.noun
+
+    @property
+    def family(self) -> str:
+        return PROSE if isinstance(self.record, Prose) else self.kind
 
     @property
     def title(self) -> str:
@@ -66,6 +74,11 @@ class Arrival:
     links: dict[str, str] = field(default_factory=dict)
     created: datetime | None = None
     held: Held | None = None
+
+    @property
+    def family(self) -> str:
+        """A scene that gains a child is a chapter, and still the same text."""
+        return PROSE if self.kind in KINDS else self.kind
 
     @property
     def text(self) -> str:
@@ -143,26 +156,39 @@ def match(db: Db, project_id: str | None, source: str, parcel: Parcel) -> Matche
         for entry in some
     ]
     arrivals = [*in_order(roots), *entries]
-    for matcher in (_by_text, _by_likeness, _by_children, _by_place):
+    respelling = Respelling(parcel.as_carried) if parcel.as_carried and everything else None
+    if respelling:
+        _respell(arrivals, everything, respelling)
+    _pair_alike(arrivals, everything, lambda one: one.key, lambda held: [held.record.id])
+    for matcher in (_by_text, _by_likeness, _by_children, _by_place, _by_body, _by_heading):
         if live:
             matcher(
                 [one for one in arrivals if not one.held], [h for h in live if not h.taken], source
             )
     # With all of an import in the trash, the writer is starting again. With part, they cut it.
     if any(arrival.held for arrival in arrivals):
-        trashed = [held for held in everything if held.record.removed and held.origin]
-        for matcher in (_by_text, _by_place):
+        trashed = [one for one in everything if one.record.removed and one.origin and not one.taken]
+        # Never by place: what stands where a cut scene stood may be wholly new.
+        for matcher in (_by_text, _by_likeness, _by_children, _by_heading):
             matcher([one for one in arrivals if not one.held], trashed, source)
+    if respelling:
+        _keep_spellings(arrivals, respelling)
+    roots = _as_held(roots, 0)
     missing = [held for held in live if held.came_from(source) and not held.taken]
     return Matches(source, roots, entries, missing)
 
 
 def _held(db: Db, project_id: str) -> list[Held]:
-    known = {origin.record_id: origin for origin in origins.of(db, project_id)}
+    """With the notes that were imported here, wherever they have been moved."""
+    imported = select(Origin.record_id).where(Origin.project_id == project_id)
+    notes = select(Note).where(or_(Note.project_id == project_id, col(Note.id).in_(imported)))
+    moved_here = col(Origin.record_id).in_(select(Note.id).where(Note.project_id == project_id))
+    origins = db.exec(select(Origin).where(or_(Origin.project_id == project_id, moved_here)))
+    known = {origin.record_id: origin for origin in origins}
     records: list[Record] = [
         *prose.of(db, project_id),
         *db.exec(select(Prose).where(Prose.project_id == project_id, Prose.removed)),
-        *db.exec(select(Note).where(Note.project_id == project_id)),
+        *db.exec(notes),
         *db.exec(select(Intent).where(Intent.project_id == project_id)),
     ]
     return [Held(record, known.get(record.id), place) for place, record in enumerate(records)]
@@ -188,10 +214,46 @@ def _keep_chapters_whole(roots: list[Arrival], live: list[Held]) -> None:
     whole = {held.title: held.record.text for held in live if held.kind == "chapter"}
     for chapter in list(in_order(roots)):
         scenes, before = chapter.children, whole.get(chapter.title)
-        if before and scenes and not any("title" in scene.fields for scene in scenes):
+        is_only_divided = scenes and not (
+            chapter.text or any("title" in one.fields for one in scenes)
+        )
+        if before and is_only_divided:
             text = "\n\n* * *\n\n".join(scene.text for scene in scenes)
             if len(_clauses(before) & _clauses(text)) * 2 > len(_clauses(before)):
                 chapter.fields["text"], chapter.children = text, []
+
+
+def _respell(arrivals: list[Arrival], pool: list[Held], respelling: Respelling) -> None:
+    """A text that differs from the project's only by what the format cannot carry is that text."""
+    pieces = [one for one in arrivals if one.family == PROSE]
+    held = [one.record.text for one in pool if one.family == PROSE]
+    for one, text in zip(pieces, respelling.among([one.text for one in pieces], held), strict=True):
+        one.fields["text"] = text
+
+
+def _keep_spellings(arrivals: list[Arrival], respelling: Respelling) -> None:
+    for one in arrivals:
+        if one.held and isinstance(record := one.held.record, Prose):
+            one.fields["text"] = respelling.by_paragraph(one.text, record.text)
+            if "title" in one.fields and printed_title(one.title) == printed_title(record.title):
+                one.fields["title"] = record.title
+
+
+def _as_held(arrivals: list[Arrival], largest: int, depth: int = 0) -> list[Arrival]:
+    """The project's pieces keep their kinds, and what one cannot hold follows it instead."""
+    fitted = []
+    for one in arrivals:
+        one.kind = (
+            one.held.kind if one.held else KINDS[max(KINDS.index(ProseKind(one.kind)), largest)]
+        )
+        one.depth, inside = depth, KINDS.index(ProseKind(one.kind)) + 1
+        if one.kind == SCENE:
+            children, one.children = one.children, []
+            fitted += [one, *_as_held(children, largest, depth)]
+        else:
+            one.children = _as_held(one.children, inside, depth + 1)
+            fitted.append(one)
+    return fitted
 
 
 def _pair(arrival: Arrival, held: Held) -> None:
@@ -225,8 +287,8 @@ def _by_text(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
     _pair_alike(
         given,
         pool,
-        lambda one: (one.kind, one.title, given[one]),
-        lambda held: [(held.kind, held.title, text) for text in texts[held]],
+        lambda one: (one.family, printed_title(one.title), given[one]),
+        lambda held: [(held.family, printed_title(held.title), text) for text in texts[held]],
     )
     for candidates, offered in (
         ([held for held in pool if held.came_from(source)], list(given)),
@@ -235,8 +297,8 @@ def _by_text(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
         _pair_alike(
             offered,
             candidates,
-            lambda one: (one.kind, given[one]),
-            lambda held: [(held.kind, text) for text in texts[held]],
+            lambda one: (one.family, given[one]),
+            lambda held: [(held.family, text) for text in texts[held]],
         )
 
 
@@ -246,6 +308,22 @@ def _clauses(text: str) -> set[str]:
 
 def _by_likeness(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
     """Mostly the same clauses: the file may have been renamed, or the chapter renumbered."""
+
+    def is_related(arrival: Arrival, held: Held, shared: int) -> bool:
+        # Notes made from one template are alike, so a note needs its title too.
+        return held.title == arrival.title or (
+            held.family == PROSE and (held.came_from(source) or shared > _COMMONPLACE)
+        )
+
+    _pair_similar(arrivals, pool, is_related, 0.4)
+
+
+def _pair_similar(
+    arrivals: list[Arrival],
+    pool: list[Held],
+    is_related: Callable[[Arrival, Held, int], bool],
+    least: float,
+) -> None:
     written = [arrival for arrival in arrivals if arrival.text]
     sizes, holders = {}, defaultdict(list)
     for held in pool if written else []:
@@ -259,11 +337,7 @@ def _by_likeness(arrivals: list[Arrival], pool: list[Held], source: str) -> None
         shared = Counter(held for some in found if len(some) <= _COMMONPLACE for held in some)
         for held, count in shared.items():
             likeness = 2 * count / (len(clauses) + sizes[held])
-            # Notes made from one template are alike, so a note needs its title too.
-            is_related = held.title == arrival.title or (
-                isinstance(held.record, Prose) and (held.came_from(source) or count > _COMMONPLACE)
-            )
-            if held.kind == arrival.kind and is_related and likeness >= 0.4:
+            if held.kind == arrival.kind and likeness >= least and is_related(arrival, held, count):
                 pairs.append((likeness, arrival, held))
     for _, arrival, held in sorted(pairs, key=lambda pair: -pair[0]):
         _pair(arrival, held)
@@ -281,16 +355,33 @@ def _by_children(arrivals: list[Arrival], pool: list[Held], source: str) -> None
 
 
 def _by_place(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
-    """The same place in the same source, however much was rewritten; or a mere heading."""
+    """The same place in the same source, however much was rewritten."""
     _pair_alike(
         arrivals,
         pool,
-        lambda one: (one.kind, source, one.key),
-        lambda held: [(held.kind, held.origin.source, held.origin.key)] if held.origin else [],
+        lambda one: (one.family, source, one.key),
+        lambda held: [(held.family, held.origin.source, held.origin.key)] if held.origin else [],
     )
+
+
+def _by_body(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+    """A note's first line is its file's name, so a renamed one differs there."""
+
+    def body(text: str) -> str:
+        return text.partition("\n")[2].strip()
+
+    notes = [one for one in arrivals if one.kind == NOTE and body(one.text)]
+    gone = [held for held in pool if held.kind == NOTE and held.came_from(source)]
+    _pair_alike(notes, gone, lambda one: body(one.text), lambda held: [body(held.record.text)])
+    unpaired = [held for held in gone if not held.taken]
+    _pair_similar([one for one in notes if not one.held], unpaired, lambda *_: True, 0.6)
+
+
+def _by_heading(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+    """What has no text yet, by its title."""
     _pair_alike(
         [one for one in arrivals if not any(part.text.strip() for part in in_order([one]))],
-        [held for held in pool if not held.record.text.strip()],
-        lambda one: (one.kind, one.title),
-        lambda held: [(held.kind, held.title)],
+        [held for held in pool if not public(held.record.text).strip()],
+        lambda one: (one.kind, printed_title(one.title)),
+        lambda held: [(held.kind, printed_title(held.title))],
     )

@@ -22,6 +22,11 @@ def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def place(name: str, at: int) -> str:
+    """What the writer calls the paragraph at an index of a file."""
+    return f"{name}:{at + 1}"
+
+
 def legible(name: str) -> str:
     """A file's name as it can be stored and shown, the same from every system."""
     text = name.encode(errors="replace").decode().replace("\0", "")

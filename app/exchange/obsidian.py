@@ -15,9 +15,9 @@ def read(bundle: Bundle, names: list[str]) -> Parcel:
     parcel = Parcel()
     for name in bundle.each(names):
         with blaming(name):
-            text, left_out = documents.as_note(bundle, name)
+            text, document = documents.as_note(bundle, name)
         parcel.notes += notes(name, stem(name), text)
-        parcel.left_out += [f"{name}: {line}" for line in left_out]
+        parcel.add_remarks(name, document)
     return parcel
 
 

@@ -1,22 +1,27 @@
 """OpenDocument text, from LibreOffice and its kin."""
 
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Container, Iterable
 from pathlib import PurePosixPath
+from typing import TypeAlias
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid
-from app.exchange import rich, xmltree
+from app.exchange import rich, standins, xmltree
+from app.exchange.blocks import Document
 from app.exchange.bundle import Bundle, zipped
-from app.exchange.xmltree import attribute, every, words
+from app.exchange.xmltree import attribute, every, local, words
 
 _MANIFEST = "META-INF/manifest.xml"
 _PICTURES = ("}image", "}object", "}object-ole")
 _PROLOG = 300
 
+Looks: TypeAlias = dict[str, dict[str, str]]
+"""What each style sets, with what its parent does."""
 
-def read(data: bytes, bundle: Bundle) -> rich.Document:
+
+def read(data: bytes, bundle: Bundle) -> Document:
     parts = bundle.inner(data)
     if _MANIFEST in parts and b"encryption-data" in parts.read(_MANIFEST):
         raise Invalid(rich.LOCKED)
@@ -25,10 +30,14 @@ def read(data: bytes, bundle: Bundle) -> rich.Document:
         trees["styles.xml"] = xmltree.parse(parts, "styles.xml")
     formulas = _formulas(parts)
     taken_out = _take_out_pictures(content, formulas) + _take_out_comments(content)
+    looks = _looks(trees.values())
+    taken_out += _take_out_unseen(content, looks)
+    titles = [words(one) for one in every(content, "p") if "title" in _look_of(one, looks)]
+    _put_in_stand_ins(content, looks)
     rest = {name: ElementTree.tostring(tree) for name, tree in trees.items()}
     document = rich.read(zipped(rest | formulas), "odt")
-    document.title = _title(content)
-    document.left_out += taken_out + _lost_from(content)
+    rich.take_title(document, list(filter(None, titles)))
+    document.left_out += taken_out + _lost_from(content, looks)
     margins = (words(one) for tree in trees.values() for one in every(tree, "header", "footer"))
     document.left_out += [f"A header or footer: “{text}”" for text in margins if text]
     return document
@@ -61,23 +70,60 @@ def _take_out_comments(content: Element) -> list[str]:
     return comments
 
 
-def _styles(content: Element, is_wanted: Callable[[Element], bool]) -> set[str]:
-    return {attribute(style, "name") for style in every(content, "style") if is_wanted(style)}
+def _looks(trees: Iterable[Element]) -> Looks:
+    own: Looks = {}
+    for style in (one for tree in trees for one in every(tree, "style")):
+        look = {
+            key.rpartition("}")[2]: value for part in style.iter() for key, value in part.items()
+        }
+        own[look.get("name", "")] = look | ({"title": ""} if look.get("name") == "Title" else {})
+    own.setdefault("Title", {"title": ""})
+    return {
+        name: own.get(look.get("parent-style-name", ""), {}) | look for name, look in own.items()
+    }
 
 
-def _title(content: Element) -> str:
-    styles = {"Title"} | _styles(
-        content, lambda one: attribute(one, "parent-style-name") == "Title"
-    )
-    return next((words(p) for p in every(content, "p") if attribute(p, "style-name") in styles), "")
+def _look_of(element: Element, looks: Looks) -> dict[str, str]:
+    return looks.get(attribute(element, "style-name"), {})
 
 
-def _underlines(style: Element) -> bool:
-    looks = every(style, "text-properties")
-    return any(attribute(look, "text-underline-style") not in ("", "none") for look in looks)
+def _take_out_unseen(content: Element, looks: Looks) -> list[str]:
+    """anydoc would run hidden text, and the reading above a character, into the sentence."""
+    hidden, readings = [], []
+    for one in list(every(content, "span", "hidden-text", "ruby-text")):
+        if local(one) == "ruby-text":
+            readings.append(words(one))
+        elif local(one) == "hidden-text" or _look_of(one, looks).get("display") == "none":
+            hidden.append(words(one))
+        else:
+            continue
+        one.text, one[:] = None, []
+    return [rich.hidden(text) for text in hidden if text] + rich.readings(readings)
 
 
-def _lost_from(content: Element) -> list[str]:
+def _put_in_stand_ins(content: Element, looks: Looks) -> None:
+    for one in content.iter():
+        one.text, one.tail = (text and standins.protected(text) for text in (one.text, one.tail))
+    for paragraph in every(content, "p", "h"):
+        look = _look_of(paragraph, looks)
+        is_ruled = look.get("border-bottom", "none") != "none" == look.get("border-left", "none")
+        marks = {
+            standins.PAGE: look.get("break-before") == "page",
+            standins.RULE: is_ruled,
+            standins.BLANK: not paragraph.text and not len(paragraph),
+        }
+        start = "".join(mark for mark, is_so in marks.items() if is_so)
+        paragraph.text = start + (paragraph.text or "")
+    for span in every(content, "span"):
+        position = _look_of(span, looks).get("text-position", "0")
+        if not position.startswith("0"):
+            is_lowered = position.startswith(("sub", "-"))
+            span.text = (standins.LOWERED if is_lowered else standins.RAISED) + (span.text or "")
+            span.tail = standins.LEVEL + (span.tail or "")
+
+
+def _lost_from(content: Element, looks: Looks) -> list[str]:
     lost = rich.tally({rich.DELETIONS: len(list(every(content, "deletion")))})
-    used = {attribute(one, "style-name") for one in every(content, "p", "span")}
-    return lost + [rich.UNDERLINING] * bool(used & _styles(content, _underlines))
+    used = (_look_of(one, looks) for one in every(content, "p", "span"))
+    is_underlined = any(look.get("text-underline-style", "none") != "none" for look in used)
+    return lost + [rich.UNDERLINING] * is_underlined

@@ -13,10 +13,13 @@ _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*")
 _LINKS = ("from_id", "until_id", "supersedes_id", "note_id")
 
 
-def pack(db: Db, project: Project, author: str = "", language: str = "en") -> Parcel:
+def pack(
+    db: Db, project: Project, author: str = "", language: str = "en", *, scene_titles: bool = True
+) -> Parcel:
     if not _LANGUAGE.fullmatch(language):
         raise Invalid(f"“{language}” is not a language code, such as en or pt-BR.")
     parcel = Parcel(project.title, voice_card=cards.of(db, project).text, language=language)
+    parcel.scene_titles = scene_titles
     parcel.author = limits.checked(author, "A name", limits.TITLE, may_be_empty=True).strip()
     pieces: dict[str, Piece] = {}
     for one in prose.of(db, project.id):

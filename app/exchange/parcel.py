@@ -1,7 +1,7 @@
 """What travels between a file and a project, whatever the format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from app.core import limits
 from app.core.text import excerpt
 from app.core.words import ProseKind
+from app.exchange.blocks import Block, Document
 from app.exchange.choices import ReadAs
 from app.exchange.naming import stem
 
@@ -58,7 +59,24 @@ class Parcel:
     language: str = "en"
     could_be: ReadAs | None = None
     """The other way to read its source, if there is one."""
+    has_marks: bool = False
+    """It is plain text that may have been meant as Markdown."""
     left_out: list[str] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)
+    """Text of the source that is no part of the book, and that `left_out` does not quote."""
+    passed_over: set[str] = field(default_factory=set)
+    """Files that were not meant to be read. `left_out` names any that the writer wrote."""
+    blocks: dict[str, list[Block]] = field(default_factory=dict)
+    """Each file that was split at its headings, in order, before any mending."""
+    as_carried: Callable[[str], str] | None = None
+    """The same for two texts that the source's format cannot tell apart."""
+    scene_titles: bool = True
+    """Whether a docx or an EPUB shows the titles of scenes inside a chapter."""
+
+    def add_remarks(self, name: str, other: "Parcel | Document") -> None:
+        """Take in what was left out of one of the source's files."""
+        self.left_out += [f"{name}: {line}" for line in other.left_out]
+        self.set_aside += other.set_aside
 
     def title_or(self, source: str) -> str:
         """What a new project is called."""

@@ -1,58 +1,77 @@
 """Tell what a file or a folder is, and read it."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from app.core import limits as stored
 from app.core.errors import Invalid, TooMuch
 from app.core.text import excerpt
 from app.core.watch import Watch
-from app.exchange import chapters, documents, limits, obsidian, project, scrivener
+from app.exchange import accounting, chapters, documents, limits, obsidian, project, scrivener
 from app.exchange.bundle import Allowance, Bundle
-from app.exchange.choices import ReadAs
-from app.exchange.naming import blaming, stem, suffix
+from app.exchange.choices import UNMENDED, Mending, ReadAs
+from app.exchange.naming import blaming, place, stem, suffix
 from app.exchange.parcel import Parcel, walk
 
 _FORMATS = "Markdown, text, docx, odt and rtf, and a folder or a zip"
 
 
 def read(
-    path: Path, name: str, watch: Watch, read_as: ReadAs = "auto", *, is_zip: bool = False
+    path: Path,
+    name: str,
+    watch: Watch,
+    read_as: ReadAs = "auto",
+    mending: Mending = UNMENDED,
+    *,
+    is_zip: bool = False,
 ) -> Parcel:
     """`name` is what the writer calls the file. Every error begins with it."""
     allowance = Allowance(watch)
     try:
         with ExitStack() as stack, blaming(name):
             if path.is_dir():
-                parcel = _several(Bundle.of_folder(path, allowance), read_as)
+                bundle, parcel = _several(Bundle.of_folder(path, allowance), read_as, mending)
             elif is_zip or suffix(name) == ".zip":
                 stream = stack.enter_context(path.open("rb"))
-                parcel = _several(Bundle.of_zip(stream, allowance), read_as)
+                bundle, parcel = _several(Bundle.of_zip(stream, allowance), read_as, mending)
             else:
-                parcel = _one(Bundle.of_file(path, name, allowance), name, read_as)
-            return _checked(parcel)
+                bundle = Bundle.of_file(path, name, allowance)
+                parcel = _one(bundle, name, read_as, mending)
+            _require_places(parcel, mending)
+            _check(parcel)
+            parcel.left_out = list(
+                dict.fromkeys(accounting.missed(bundle, parcel) + parcel.left_out)
+            )
+            return parcel
     except OSError as error:
         raise Invalid(f"{name}: It cannot be read: {error.strerror}.") from error
 
 
-def _one(bundle: Bundle, name: str, read_as: ReadAs) -> Parcel:
+def _one(bundle: Bundle, name: str, read_as: ReadAs, mending: Mending) -> Parcel:
     if suffix(name) == ".scrivx":
         raise Invalid("This is only the binder. Bring the whole .scriv folder, or a zip of it.")
     if not documents.is_document(name):
         raise Invalid(f"mentat does not read this kind of file. It reads {_FORMATS}.")
     if read_as != "notes":
-        return replace(documents.as_manuscript(bundle, name), could_be="notes")
-    text, left_out = documents.as_note(bundle, name)
-    notes = obsidian.notes(name, stem(name), text) if text else []
-    return Parcel(notes=notes, left_out=left_out, could_be="manuscript")
+        parcel = documents.as_manuscript(bundle, name, read_as, mending)
+        parcel.could_be = "notes"
+        return parcel
+    text, document = documents.as_note(bundle, name)
+    return Parcel(
+        notes=obsidian.notes(name, stem(name), text) if text else [],
+        could_be="manuscript",
+        left_out=document.left_out,
+        set_aside=document.set_aside,
+    )
 
 
-def _several(bundle: Bundle, read_as: ReadAs) -> Parcel:
+def _several(bundle: Bundle, read_as: ReadAs, mending: Mending) -> tuple[Bundle, Parcel]:
+    """The folder that holds the work, and what it holds."""
     if index := project.index_in(bundle):
         bundle = bundle.under(index.removesuffix(project.INDEX))
         parcel = project.read(bundle)
-    elif binder := scrivener.binder_in(bundle):
+        parcel.passed_over = set(bundle.files)  # Each is taken byte for byte, or listed.
+    elif read_as != "notes" and (binder := scrivener.binder_in(bundle)):
         bundle = bundle.under(binder.removesuffix(PurePosixPath(binder).name))
         parcel = scrivener.read(bundle, PurePosixPath(binder).name)
     else:
@@ -60,12 +79,12 @@ def _several(bundle: Bundle, read_as: ReadAs) -> Parcel:
         tops = {name.partition("/")[0] for name in bundle.files}
         if len(tops) == 1 and (top := tops.pop()) not in bundle and not top.startswith("."):
             bundle = bundle.under(f"{top}/")
-        parcel = _loose_files(bundle, read_as)
+        parcel = _loose_files(bundle, read_as, mending)
     parcel.left_out += bundle.left_out
-    return parcel
+    return bundle, parcel
 
 
-def _loose_files(bundle: Bundle, read_as: ReadAs) -> Parcel:
+def _loose_files(bundle: Bundle, read_as: ReadAs, mending: Mending) -> Parcel:
     names, left_out = [], []
     for name in bundle.names():
         if name.startswith(".obsidian/"):
@@ -77,18 +96,31 @@ def _loose_files(bundle: Bundle, read_as: ReadAs) -> Parcel:
         else:
             left_out.append(f"{name}: not a kind of file that mentat reads")
     bundle.allowance.require_room(sum(bundle.files[name].size for name in names))
-    is_manuscript = read_as == "manuscript" or (
-        read_as == "auto"
-        and not obsidian.is_vault(bundle)
-        and (len(names) == 1 or chapters.look_numbered(names))
-    )
-    parcel = chapters.read(bundle, names) if is_manuscript else obsidian.read(bundle, names)
+    if read_as == "auto":
+        is_manuscript = not obsidian.is_vault(bundle) and chapters.look_like_a_book(bundle, names)
+    else:
+        is_manuscript = read_as != "notes"
+    if is_manuscript:
+        parcel = chapters.read(bundle, names, read_as, mending)
+    else:
+        parcel = obsidian.read(bundle, names)
     parcel.left_out += left_out
+    parcel.passed_over = set(bundle.files) - set(names)
     parcel.could_be = "notes" if is_manuscript else "manuscript"
     return parcel
 
 
-def _checked(parcel: Parcel) -> Parcel:
+def _require_places(parcel: Parcel, mending: Mending) -> None:
+    unknown = {*mending.mark, *mending.unmark}
+    for name, blocks in parcel.blocks.items() if unknown else ():
+        unknown.difference_update(place(name, at) for at in range(len(blocks)))
+    if unknown:
+        raise Invalid(f"It has no paragraph at “{min(unknown)}”.")
+    if unknown := set(mending.order) - set(parcel.blocks):
+        raise Invalid(f"It has no chapter in a file named “{min(unknown)}”.")
+
+
+def _check(parcel: Parcel) -> None:
     """Refuse now what the store would refuse, so that a preview shows it too."""
     pieces = [piece for piece, _ in walk(parcel.pieces)]
     count = len(pieces) + len(parcel.notes) + len(parcel.intents)
@@ -110,5 +142,3 @@ def _checked(parcel: Parcel) -> Parcel:
         for entry in entries:
             with blaming(entry.key):
                 stored.checked(entry.text, what, most)
-    parcel.left_out = list(dict.fromkeys(parcel.left_out))
-    return parcel

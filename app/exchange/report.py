@@ -1,5 +1,6 @@
 """What an import did, or would do."""
 
+import re
 from collections import Counter
 
 from pydantic import BaseModel
@@ -9,10 +10,14 @@ from app.core.words import ProseKind
 from app.exchange.choices import ReadAs
 from app.exchange.differences import Difference
 from app.exchange.matching import INTENT, NOTE, Arrival, Matches, Record, Status, in_order
+from app.exchange.naming import place
 from app.exchange.parcel import Parcel
 from app.store import cards
 from app.store.database import Db
 from app.store.tables import Intent, Project, Prose
+
+MOSTLY_EMPTY = "Reading it as notes may keep more."
+"""How a refusal ends when most of a source's words would not arrive."""
 
 
 class Line(BaseModel):
@@ -43,11 +48,38 @@ class Report(BaseModel):
     differences: list[Difference]
     could_be: ReadAs | None
     """The other way to read it, if there is one."""
+    has_marks: bool = False
+    """It is plain text with what Markdown would read as italics or bold."""
+    can_be_mended: bool = False
+    """It was split at its headings, and not by a binder."""
 
     @property
     def added_by_kind(self) -> dict[str, int]:
         new = Counter(line.kind for line in self.outline + self.notes if line.status == "new")
         return {kind: new[kind] for kind in (*ProseKind, NOTE, INTENT) if new[kind]}
+
+
+class Paragraph(BaseModel):
+    place: str
+    """What `mark` and `unmark` call it."""
+    opening: str
+    starts: ProseKind | None
+    """As mentat found it, before any mending."""
+
+
+def paragraphs(parcel: Parcel) -> dict[str, list[Paragraph]]:
+    """By file, in reading order."""
+    return {
+        name: [
+            Paragraph(
+                place=place(name, at),
+                opening=excerpt(block.title or re.sub(r"\\(.)", r"\1", block.text[:400]), 100),
+                starts=block.kind,
+            )
+            for at, block in enumerate(blocks)
+        ]
+        for name, blocks in parcel.blocks.items()
+    }
 
 
 def _line(arrival: Arrival, made: Record | None) -> Line:
@@ -88,6 +120,8 @@ def report_on(
         missing=[excerpt(held.title, 120) for held in matches.missing],
         differences=[],
         could_be=parcel.could_be,
+        has_marks=parcel.has_marks,
+        can_be_mended=bool(parcel.blocks),
     )
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid, TooMuch
-from app.exchange import chapters, limits, obsidian, rich, rtf, text, xmltree
+from app.exchange import chapters, documents, limits, obsidian, rich, rtf, splitting, text, xmltree
+from app.exchange.blocks import CHAPTER, SCENE, Document, joined
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming, stem, suffix
 from app.exchange.parcel import Parcel, Piece
-from app.exchange.splitting import CHAPTER, SCENE
 
 _STYLE_TAG = re.compile(rb"<!?\$Scr_?[A-Za-z]+(?:::\d+)?>")
 _INLINE_FOOTNOTE = re.compile(rb"\\\{\\\\Scrv_fn=(.{0,20000}?)\\\\end_Scrv_fn\\\}", re.DOTALL)
@@ -26,7 +26,9 @@ _FILES = {
     "synopsis": ("Files/Data/{}/synopsis.txt", "Files/Docs/{}_synopsis.txt"),
     "comments": ("Files/Data/{}/content.comments", "Files/Docs/{}.comments"),
 }
-"""Where Scrivener 3 keeps each, and where earlier versions did."""
+"""Where Scrivener 3 keeps each, by UUID, and where earlier versions did, by ID."""
+_PROJECT_NOTES = "Files/ProjectNotes/"
+_COMPILED = "MetaData[IncludeInCompile='Yes']"
 
 
 def binder_in(bundle: Bundle) -> str | None:
@@ -43,14 +45,16 @@ def read(bundle: Bundle, binder: str) -> Parcel:
     for item in root.iterfind("Binder/BinderItem"):
         match item.get("Type"):
             case "DraftFolder":
+                reader.compiles_all = item.find(f"Children//{_COMPILED}") is None
                 reader.parcel.pieces += chapters.fitted(reader.draft(item, 0))
                 reader.research(item, 0, alone=True)
             case "TrashFolder":
-                reader.parcel.left_out += [
-                    f"{_title(one)}: in Scrivener's trash" for one in item.iterfind(".//BinderItem")
-                ]
+                for one in item.iterfind(".//BinderItem"):
+                    reader.parcel.left_out.append(f"{_title(one)}: in Scrivener's trash")
+                    reader.parcel.passed_over |= {reader.file(one, role) or "" for role in _FILES}
             case _:
                 reader.research(item, 0)
+    reader.the_rest()
     reader.parcel.left_out += rich.tally(
         {
             "Labels and statuses": sum(len(root.findall(f".//MetaData/{tag}")) for tag in _MARKS),
@@ -83,16 +87,23 @@ class _Reader:
     keywords: dict[str | None, str]
     total: int
     done: int = field(default=0, init=False)
+    compiles_all: bool = field(default=True, init=False)
+    """The binder marks no document for Compile, so it says nothing of any."""
 
     def draft(self, folder: Element, depth: int) -> list[Piece]:
         pieces = []
         for item in _children(folder, depth):
-            title, content = _title(item), self._content(item)
+            title, content = _title(item), self._content(item, is_prose=True)
             self._note(f"{_key(item)}/notes", f"Notes on “{title}”", self._remarks(item))
             tags = [self.keywords.get(one.text, "") for one in item.iterfind("Keywords/KeywordID")]
             kind = CHAPTER if item.get("Type") == "Folder" else SCENE
             children = self.draft(item, depth + 1)
-            pieces.append(Piece(kind, title, content, children, tags, _key(item)))
+            is_compiled = self.compiles_all or item.find(_COMPILED) is not None
+            if not is_compiled and (content or not children):
+                self.parcel.notes += obsidian.notes(_key(item), title, content)
+                self.parcel.left_out.append(f"{title}: not included in Compile, so it is a note")
+            if is_compiled or children:
+                pieces.append(Piece(kind, title, content * is_compiled, children, tags, _key(item)))
         return pieces
 
     def research(self, item: Element, depth: int, *, alone: bool = False) -> None:
@@ -104,35 +115,56 @@ class _Reader:
         for child in [] if alone else _children(item, depth):
             self.research(child, depth + 1)
 
+    def the_rest(self) -> None:
+        """The project's own notes; and what lies beside `Files`, which is Scrivener's business."""
+        for name in filter(documents.is_document, self.bundle.names()):
+            if name.startswith(_PROJECT_NOTES) and suffix(name) == ".rtf":
+                self._note(name, "Project notes", self._rtf(name, name, {}))
+            elif name == "Files/version.txt" or not name.startswith("Files/"):
+                self.parcel.passed_over.add(name)
+                if not name.startswith(("Files/", "Snapshots/", "Settings/", "QuickLook/")):
+                    self.parcel.left_out.append(f"{name}: not in the binder")
+
     def _note(self, key: str, title: str, body: str) -> None:
         if body:
             self.parcel.notes += obsidian.notes(key, title, body)
 
-    def _file(self, item: Element, role: str) -> str | None:
-        names = (pattern.format(_key(item)) for pattern in _FILES[role])
+    def file(self, item: Element, role: str) -> str | None:
+        names = (
+            pattern.format(item.get(key)) for pattern in _FILES[role] for key in ("UUID", "ID")
+        )
         return next((name for name in names if name in self.bundle), None)
 
-    def _content(self, item: Element) -> str:
+    def _content(self, item: Element, *, is_prose: bool = False) -> str:
         self.done += 1
         self.bundle.allowance.watch.progress(self.done, self.total)
         if (kind := item.get("Type", "Text")) not in _WRITTEN:
             what = {"Image": "an image", "PDF": "a PDF"}.get(kind, "a file that is not text")
             self.parcel.left_out.append(f"{_title(item)}: {what}")
-        return self._rtf(item, "content", self._footnotes(item))
+            stems = (f"Files/Data/{item.get('UUID')}/content", f"Files/Docs/{item.get('ID')}")
+            self.parcel.passed_over |= {
+                one + end
+                for one in stems
+                for end in documents.PLAIN + documents.RICH
+                if end != ".rtf"
+            }
+        return self._rtf(self.file(item, "content"), _title(item), self._footnotes(item), is_prose)
 
     def _remarks(self, item: Element) -> str:
         synopsis = ""
-        if name := self._file(item, "synopsis"):
+        if name := self.file(item, "synopsis"):
             with blaming(f"The synopsis of “{_title(item)}”"):
                 synopsis = text.decode(self.bundle.read(name)).strip()
-        return "\n\n".join(filter(None, [synopsis, self._rtf(item, "notes", {})]))
+        return "\n\n".join(
+            filter(None, [synopsis, self._rtf(self.file(item, "notes"), _title(item), {})])
+        )
 
     def _footnotes(self, item: Element) -> dict[str, str]:
         """Those of the inspector, which it keeps in one file with the comments."""
-        name, found = self._file(item, "comments"), {}
+        name, found = self.file(item, "comments"), {}
         for comment in xmltree.parse(self.bundle, name).iter("Comment") if name else ():
             with blaming(f"A comment on “{_title(item)}”"):
-                said = rtf.read((comment.text or "").strip().encode()).markdown
+                said = joined(rtf.read((comment.text or "").strip().encode()).blocks)
             if comment.get("Footnote") == "Yes":
                 found[f"scrivcmt://{comment.get('ID')}"] = said
             else:
@@ -140,15 +172,19 @@ class _Reader:
                 self.parcel.left_out.append(f"{_title(item)}: {left_out}")
         return found
 
-    def _rtf(self, item: Element, role: str, footnotes: dict[str, str]) -> str:
-        if not (name := self._file(item, role)):
+    def _rtf(
+        self, name: str | None, title: str, footnotes: dict[str, str], is_prose: bool = False
+    ) -> str:
+        if name is None:
             return ""
-        with blaming(f"“{_title(item)}”"):
+        with blaming(f"“{title}”"):
             data, images = _LINKED_IMAGE.subn(b"", self.bundle.read(name))
-            document = rtf.read(_as_ordinary_rtf(data), footnotes)
-        left_out = document.left_out + rich.tally({rich.LINKED_IMAGES: images})
-        self.parcel.left_out += [f"{_title(item)}: {line}" for line in left_out]
-        return document.markdown
+            document = rtf.read(_as_ordinary_rtf(data), footnotes) if data else Document([])
+        document.left_out += rich.tally({rich.LINKED_IMAGES: images})
+        self.parcel.add_remarks(title, document)
+        return joined(
+            splitting.with_breaks_for_blanks(document.blocks) if is_prose else document.blocks
+        )
 
 
 def _as_ordinary_rtf(data: bytes) -> bytes:

@@ -5,28 +5,18 @@ The writer's text reaches a template only as a value, and is escaped there.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal
 
 import jinja2
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.footnote import footnote_plugin
 
 from app.core.words import ProseKind
-from app.exchange import splitting
+from app.exchange import labels
+from app.exchange.blocks import BREAK, is_break
 from app.exchange.parcel import Parcel, Piece
-from app.exchange.wrapping import unwrapped
+from app.exchange.passages import NOT_IN_XML, Paragraph, Passage, Run, directed
 
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("strikethrough")
-    # The first three would swallow text or take an indent for code; the last, a rule for a heading.
-    .disable(["reference", "image", "code", "lheading"])
-    .use(footnote_plugin, inline=False, move_to_end=False)
-)
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_UNPRINTED = re.compile("[\xad\ufeff\ufdd0-\ufdef]")
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("app.exchange"),
     autoescape=True,
@@ -34,22 +24,8 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-
-
-@dataclass(frozen=True)
-class Run:
-    """Text in one style, in which a newline is a line break; or a footnote's number."""
-
-    text: str = ""
-    styles: tuple[str, ...] = ()
-    """Any of em, strong and s."""
-    footnote: int = 0
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    kind: Literal["text", "quote", "item", "subheading", "break"]
-    runs: list[Run] = field(default_factory=list)
+_TEMPLATES.globals["paragraph_of"] = lambda text: Paragraph("text", [Run(text)])
+_TEMPLATES.filters["directed"] = directed
 
 
 @dataclass
@@ -58,102 +34,88 @@ class Section:
 
     title: str
     is_part: bool
+    is_inside: bool
+    label: Paragraph
     paragraphs: list[Paragraph] = field(default_factory=list)
     footnotes: dict[int, list[Paragraph]] = field(default_factory=dict)
     inside: list["Section"] = field(default_factory=list)
-    is_inside: bool = False
     number: int = 0
 
 
 def sections(parcel: Parcel) -> list[Section]:
     """In reading order. A part's own are also `inside` it."""
-    numbers = count(1)
-    tops = [_section(piece, numbers) for piece in parcel.pieces]
+    setter = _Setter(parcel.scene_titles)
+    tops = [setter.section(piece, 0) for piece in parcel.pieces]
     every = [section for top in tops for section in (top, *top.inside)]
     for number, section in enumerate(every, 1):
         section.number = number
     return every
 
 
-def _section(piece: Piece, numbers: Iterator[int]) -> Section:
-    section = Section(piece.title, piece.kind is ProseKind.PART)
-    for passage in [piece] if section.is_part else [piece, *piece.children]:
-        if passage.text.strip():
-            section.paragraphs += [Paragraph("break")] * bool(section.paragraphs)
-            section.paragraphs += _Passage(passage.text, numbers, section.footnotes).paragraphs
-    if section.is_part:
-        section.inside = [
-            replace(_section(child, numbers), is_inside=True) for child in piece.children
-        ]
-    return section
+def is_rtl(book: list[Section]) -> bool:
+    """Whether most of its paragraphs run from right to left."""
+    written = [one.is_rtl for section in book for one in section.paragraphs if one.kind == "text"]
+    return sum(written) * 2 > len(written)
 
 
-class _Passage:
-    def __init__(
-        self, text: str, numbers: Iterator[int], footnotes: dict[int, list[Paragraph]]
-    ) -> None:
-        self._numbers, self._footnotes = numbers, footnotes
-        root = SyntaxTreeNode(_MARKDOWN.parse(unwrapped(text.replace("\r\n", "\n"))))
-        self._unused = {
-            node.meta["label"]: node
-            for node in reversed(root.children)
-            if node.type == "footnote_reference"
-        }
-        self._defined = set(self._unused.values())
-        self.paragraphs = list(self._blocks(root, "text"))
-        while self._unused:
-            self.paragraphs += self._blocks(self._unused.popitem()[1], "text")
+@dataclass
+class _Setter:
+    scene_titles: bool
+    footnotes: Iterator[int] = field(default_factory=lambda: count(1))
+    pieces: Iterator[int] = field(default_factory=lambda: count(1))
 
-    def _blocks(
-        self, parent: SyntaxTreeNode, kind: Literal["text", "quote", "item"]
-    ) -> Iterator[Paragraph]:
-        for node in parent.children:
-            inline = node.children[0] if node.type in ("paragraph", "heading") else None
-            if node.type == "hr" or (inline and splitting.is_break(inline.content or "#")):
-                yield Paragraph("break")
-            elif inline:
-                runs = list(self._runs(inline, ()))
-                yield Paragraph("subheading" if node.type == "heading" else kind, runs)
-            elif node.type == "fence":
-                yield Paragraph("quote", [Run(f"{node.info}\n{node.content}".strip("\n"))])
-            elif node.type == "list_item":
-                yield from self._item(node)
-            elif node not in self._defined:
-                yield from self._blocks(node, "quote" if node.type == "blockquote" else kind)
+    def section(self, piece: Piece, depth: int) -> Section:
+        label = self._label(piece, depth, is_titled=True)
+        section = Section(piece.title, piece.kind is ProseKind.PART, depth > 0, label)
+        section.paragraphs = Passage(piece.text, self.footnotes, section.footnotes).paragraphs
+        if section.is_part:
+            section.inside = [self.section(child, depth + 1) for child in piece.children]
+            return section
+        has_begun = bool(section.paragraphs)
+        for scene in piece.children:
+            is_titled = self.scene_titles and not scene.is_nameless
+            shown = [Paragraph("scene", [Run(scene.title)])] * is_titled
+            shown += Passage(scene.text, self.footnotes, section.footnotes).paragraphs
+            section.paragraphs += [Paragraph("break")] * (has_begun and bool(shown))
+            section.paragraphs += [self._label(scene, depth + 1, is_titled=is_titled), *shown]
+            has_begun |= bool(shown)
+        return section
 
-    def _item(self, node: SyntaxTreeNode) -> Iterator[Paragraph]:
-        """It keeps the marker that was typed: a dash may as well open a line of dialogue."""
-        marker = node.info + node.markup if node.info else "–" if node.markup == "-" else "•"
-        first, *rest = list(self._blocks(node, "item")) or [Paragraph("item")]
-        yield Paragraph("item", [Run(f"{marker} "), *first.runs])
-        yield from rest
+    def _label(self, piece: Piece, depth: int, *, is_titled: bool) -> Paragraph:
+        number = next(self.pieces)
+        name = labels.label(piece.kind, depth, piece.key or str(number), is_titled=is_titled)
+        return Paragraph("label", [Run(name)], number=number)
 
-    def _runs(self, parent: SyntaxTreeNode, styles: tuple[str, ...]) -> Iterator[Run]:
-        for node in parent.children:
-            match node.type:
-                case "em" | "strong" | "s":
-                    yield from self._runs(node, tuple(dict.fromkeys((*styles, node.type))))
-                case "softbreak" | "hardbreak":
-                    yield Run("\n")
-                case "link":
-                    yield from (runs := list(self._runs(node, styles)))
-                    if "".join(run.text for run in runs) != node.attrs["href"]:
-                        yield Run(f" ({node.attrs['href']})", styles)
-                case "footnote_ref":
-                    yield self._footnote(node.meta["label"])
-                case _ if node.content:
-                    yield Run(node.content, styles)
 
-    def _footnote(self, label: str) -> Run:
-        if (definition := self._unused.pop(label, None)) is None:
-            return Run(f"[{label}]")
-        number = next(self._numbers)
-        # A footnote cannot have footnotes.
-        waiting, self._unused = self._unused, {}
-        self._footnotes[number] = list(self._blocks(definition, "text")) or [Paragraph("text")]
-        self._unused = waiting
-        return Run(footnote=number)
+def as_carried(text: str) -> str:
+    """The same for two texts that a word processor would show alike."""
+    footnotes: dict[int, list[Paragraph]] = {}
+    body = _as_shown(Passage(text, count(1), footnotes).paragraphs)
+    return "\n\n".join([body, *(f"{n}: {_as_shown(some)}" for n, some in footnotes.items())])
+
+
+def _as_shown(paragraphs: list[Paragraph]) -> str:
+    whole = _UNPRINTED.sub("", "\n\n".join(map(_shown, paragraphs)))
+    lines = "\n".join(" ".join(line.split()) for line in whole.split("\n"))
+    parts = ("\0" if is_break(one) else one for one in re.split(r"\n\n+", lines.strip()))
+    return "\n\n".join(parts).strip("\0\n")
+
+
+def _shown(paragraph: Paragraph) -> str:
+    """Only a letter shows its style: a mark or a space between two styles may have either."""
+    if paragraph.kind == "break":
+        return BREAK
+    if paragraph.kind == "table":
+        return "\n".join(" | ".join(map(_shown, row)) for row in paragraph.rows)
+    return "".join(
+        f"[^{run.footnote}]"
+        if run.footnote
+        else re.sub(r"[^\W_]", rf"\g<0>{{{' '.join(sorted(run.styles))}}}", run.text)
+        if run.styles
+        else run.text
+        for run in paragraph.runs
+    )
 
 
 def fill(template: str, **values: object) -> bytes:
-    return _NOT_IN_XML.sub(" ", _TEMPLATES.get_template(template).render(values)).encode()
+    return NOT_IN_XML.sub(" ", _TEMPLATES.get_template(template).render(values)).encode()

@@ -1,8 +1,8 @@
-"""A parcel as one file."""
+"""A parcel as one file. Only the whole project keeps what is private."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from app.exchange import docx, epub, markdown, project
+from app.exchange import docx, epub, markdown, private, project
 from app.exchange.bundle import zipped
 from app.exchange.choices import Format
 from app.exchange.naming import file_name
@@ -20,6 +20,8 @@ class Written:
 
 def write(parcel: Parcel, format: Format) -> Written:
     name = file_name(parcel.title)
+    if format != "project":
+        parcel = replace(parcel, pieces=private.published(parcel.pieces))
     match format:
         case "md":
             return Written(f"{name}.md", "text/markdown", markdown.write(parcel))

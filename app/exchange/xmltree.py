@@ -43,6 +43,11 @@ def every(root: Element, *names: str) -> Iterator[Element]:
         yield from root.iterfind(f".//{{*}}{name}")
 
 
+def local(element: Element) -> str:
+    """Its name, without the namespace."""
+    return element.tag.rpartition("}")[2]
+
+
 def attribute(element: Element, name: str) -> str:
     return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
 

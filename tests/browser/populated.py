@@ -73,6 +73,7 @@ def imports(mentat, _):
     send(BOOK.format("at dawn"))
     return {
         "import-preview": preview,
+        "import-mending": f"{preview}/split",
         "imported": send(BOOK.format("after dark")),
         "differences": f"{project}/differences",
     }

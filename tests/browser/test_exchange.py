@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desk import press
+from tests.exchange.desk import Importer
+from tests.exchange.files import item, rtf, scrivener
 
 pytestmark = pytest.mark.real
 
@@ -61,6 +63,71 @@ def test_a_book_is_previewed_imported_compared_and_exported(open_mentat, visit, 
     assert download.value.suggested_filename == "The Ferry House.docx"
     with zipfile.ZipFile(download.value.path()) as docx:
         assert b"every noon" in docx.read("word/document.xml")
+
+
+@pytest.mark.parametrize("screen", ["desktop", "phone"])
+def test_the_split_is_mended_before_importing(open_mentat, visit, snap, tmp_path, screen):
+    (folder := tmp_path / "Flats").mkdir()
+    (folder / "1.txt").write_text(
+        "Chapter 1\n\nIt rose.\n\nThe Mill\n\nIt burned.\n\nChapter 2\n\nSo."
+    )
+    (folder / "2.txt").write_text("Prologue\n\nIt was _cold_.")
+    mentat = open_mentat()
+    page = visit(mentat, "/import", screen)
+    page.get_by_label("Choose a folder").set_input_files(folder)
+    page.get_by_role("link", name="Mend the split").click()
+    page.get_by_text("3 paragraphs below it").click()
+    page.get_by_label("The Mill").check()
+    page.get_by_label("Chapter 2").uncheck()
+    press(page, "Move 2.txt up")
+    snap(page, "import-mending")
+    press(page, "Preview this split")
+    expect(page.locator(".split li")).to_contain_text(["Prologue", "Chapter 1", "The Mill"])
+    snap(page, "import-mended")
+
+    page.get_by_role("link", name="Mend the split").click()
+    expect(page.locator("#mending label:has(:checked)")).to_have_text(
+        ["Prologue", "Chapter 1", "The Mill"]
+    )
+    page.get_by_role("link", name="Leave it as it was").click()
+    press(page, "Import")
+    page.get_by_role("link", name="Open the manuscript").wait_for()
+    prose = mentat.get(f"/projects/{mentat.get('/projects')[0]['id']}/prose")
+    assert [one["text"] for one in prose] == [
+        r"It was \_cold\_.",
+        "It rose.",
+        "It burned.\n\nChapter 2\n\nSo.",
+    ]
+
+
+@pytest.mark.parametrize("screen", ["desktop", "phone"])
+def test_all_of_the_writers_versions_are_kept_with_one_press(open_mentat, visit, snap, screen):
+    desk = Importer(open_mentat())
+    desk.bring("book.md", BOOK.format("morning"))
+    desk.bring("book.md", BOOK.format("night").replace("schoolroom", "barn"))
+    before = desk.prose()
+    page = visit(desk.api, f"{desk.project}/differences", screen)
+    snap(page, "differences-all")
+    press(page, "Keep all mine")
+    expect(page.get_by_text("Nothing is left to choose.")).to_be_visible()
+    assert desk.prose() == before
+
+
+def test_a_project_that_would_arrive_empty_is_refused_with_a_way_in(open_mentat, visit):
+    project = scrivener(
+        item("M", "Draft", item("A", "Tide"), kind="DraftFolder"),
+        files={
+            "B/content.rtf": rtf(
+                "The tide came in over the flats before anyone had moved the cart."
+            )
+        },
+    )
+    page = visit(open_mentat(), "/import")
+    file = {"name": "Ferry.zip", "mimeType": "application/zip", "buffer": project}
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(page.locator("main .trouble")).to_contain_text("of its 13 words")
+    press(page, "Read it as notes")
+    expect(page.locator(".verdict")).to_contain_text("1 note")
 
 
 def test_a_folder_comes_in_as_notes_and_a_broken_file_names_its_fault(open_mentat, visit, tmp_path):

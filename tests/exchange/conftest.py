@@ -2,15 +2,16 @@ import pytest
 
 from app.core.watch import Watch
 from app.exchange import reading
+from app.exchange.choices import Mending
 from tests.exchange.desk import Importer
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(name, content, read_as="auto"):
+    def read(name, content, read_as="auto", **mending):
         path = tmp_path / "upload"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return reading.read(path, name, Watch(), read_as)
+        return reading.read(path, name, Watch(), read_as, Mending(**mending))
 
     return read
 

@@ -1,6 +1,10 @@
 """One project, through the API."""
 
+from xml.etree import ElementTree
+
+from app.exchange import writing
 from app.exchange.parcel import walk
+from tests.exchange.files import unzipped
 
 
 def shape(parcel):
@@ -9,6 +13,22 @@ def shape(parcel):
 
 def texts(parcel):
     return [piece.text for piece, _ in walk(parcel.pieces) if piece.text]
+
+
+def outline(parcel):
+    return "|".join(f"{' ' * depth}{kind} {title}" for depth, kind, title in shape(parcel))
+
+
+def printed(parcel):
+    """The paragraphs of its docx, between the title page and the closing word."""
+    body = unzipped(writing.write(parcel, "docx").data)["word/document.xml"]
+    return [
+        "".join(
+            "\n" if one.tag.endswith("}br") else one.text or ""
+            for one in paragraph.iterfind("{*}r/*")
+        )
+        for paragraph in ElementTree.fromstring(body).iterfind(".//{*}p")
+    ][2:-1]
 
 
 class Importer:

@@ -48,8 +48,9 @@ def _relationships(targets):
     return f'<Relationships xmlns="{space}">{links}</Relationships>'
 
 
-def docx(*paragraphs, prolog="", **parts):
+def docx(*paragraphs, prolog="", style_names=None, **parts):
     names = {"Title": "Title", "Heading1": "heading 1", "Heading2": "heading 2"}
+    names |= style_names or {}
     parts["styles"] = "".join(
         f'<w:style w:type="paragraph" w:styleId="{id}"><w:name w:val="{name}"/></w:style>'
         for id, name in names.items()
@@ -65,7 +66,7 @@ def docx(*paragraphs, prolog="", **parts):
     )
 
 
-def odt(body):
+def odt(body, styles=""):
     italic = (
         '<style:style style:name="I" style:family="text">'
         '<style:text-properties fo:font-style="italic"/></style:style>'
@@ -73,7 +74,7 @@ def odt(body):
     content = (
         f'<office:document-content {ODF} xmlns:xlink="http://www.w3.org/1999/xlink" '
         'xmlns:dc="http://purl.org/dc/elements/1.1/">'
-        f"<office:automatic-styles>{italic}</office:automatic-styles>"
+        f"<office:automatic-styles>{italic}{styles}</office:automatic-styles>"
         f"<office:body><office:text>{body}</office:text></office:body></office:document-content>"
     )
     return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})

@@ -1,6 +1,7 @@
 """`mentat import` and `mentat export`."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -55,6 +56,29 @@ def test_mistakes_are_named(run):
     run("import", "Ash.md")
     assert "No project is called “Oak”" in run("export", "Oak", status=1)
     assert "cannot be written" in run("export", "-o", "no/such/a.epub", status=1)
+
+
+def test_an_ending_that_mentat_cannot_write_is_refused(run, tmp_path):
+    run("import", "Ash.md")
+    assert "does not write .pdf" in run("export", "-o", "v.pdf", status=1)
+    assert not (tmp_path / "v.pdf").exists()
+
+
+def test_the_split_is_mended_by_the_places_that_are_listed(run):
+    assert "Ash.md:3  chapter Two" in run("import", "Ash.md", "--paragraphs")
+    assert "Added 1 chapter (7 words" in run("import", "Ash.md", "--unmark", "Ash.md:3")
+
+
+def test_the_report_reaches_a_terminal_that_has_only_ascii_and_a_pipe_may_close(tmp_path):
+    (book := tmp_path / "Ash.md").write_text("# Été\n\nIt burned.\n\n" * 9000, "utf-8")
+    words = [sys.executable, "-c", "import sys, app.cli; sys.exit(app.cli.main())", "import", book]
+    words += ["--preview", "--data", tmp_path / "data"]
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, env=ascii_only, **pipes) as process:
+        assert process.stdout.readline().startswith(b"new       chapter")
+        process.stdout.close()
+        assert process.stderr.read() == b""
 
 
 def test_both_work_while_a_server_has_the_data_folder(desk, tmp_path):

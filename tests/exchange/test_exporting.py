@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState, ProposalKind, ProseKind
-from app.exchange import landing, markdown, packing, writing
+from app.exchange import landing, markdown, packing, splitting, writing
 from app.exchange.parcel import Parcel, Piece, walk
 from app.store import cards, intents, notes, projects, prose, revisions
 from app.store.database import add, get
@@ -108,7 +108,9 @@ def test_markdown_imports_back_to_the_same_outline(title, pieces):
         return shape(parcel), [piece.text.split() for piece, _ in walk(parcel.pieces)]
 
     parcel = Parcel(title, pieces)
-    assert told(markdown.read(markdown.write(parcel).decode(), "a")) == told(parcel)
+    assert told(splitting.split(markdown.read(markdown.write(parcel).decode()), "a")) == told(
+        parcel
+    )
 
 
 BOOK = """\
@@ -152,8 +154,7 @@ def test_docx_is_in_manuscript_format_and_reads_back(desk, read):
     assert "Other / THE FERRY HOUSE / " in parts["word/header.xml"]
     assert 'w:line="480"' in parts["word/styles.xml"]
     back = read("a.docx", exported)
-    assert shape(back)[1:] == shape(read("a.md", BOOK))
-    assert texts(back)[1] == "She *never* **knew**.[^1]\n\n[^1]: Or so she said."
+    assert (shape(back), texts(back)) == (shape(read("a.md", BOOK)), texts(read("a.md", BOOK)))
 
 
 def test_epub_is_a_well_made_package(desk):

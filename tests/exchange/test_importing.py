@@ -7,12 +7,12 @@ import pytest
 
 from app.core.errors import Invalid
 from app.exchange import limits, reading
-from app.store import prose
+from app.store import prose, revisions
 from app.store.database import get
-from app.store.tables import Prose
+from app.store.tables import Note, Prose
 from tests import harness
 from tests.exchange.desk import Importer
-from tests.exchange.files import zipped
+from tests.exchange.files import item, rtf, scrivener, zipped
 
 FERRY = "The ferry left at six. Mara stood at the rail. She did not read the letter."
 FIRE = "The mill burned all night. Nobody rang the bell. By morning it was ash."
@@ -143,6 +143,69 @@ def test_a_vault_again_adds_new_notes_and_offers_changed_ones(desk):
     assert (report["added"], report["changed"], report["unchanged"]) == (1, 1, 1)
     assert desk.settle(report["differences"][0], "file").is_success
     assert desk.get("notes")[0]["text"] == "Mara\n\nForty."
+
+
+def test_a_new_scene_in_the_place_of_a_trashed_one_is_added(desk):
+    desk.bring("ash.md", book(FERRY, FIRE))
+    with desk.api.desk.store.write() as db:
+        prose.trash(db, get(db, Prose, desk.get("prose")[1]["id"]))
+    assert desk.bring("ash.md", book(FERRY, FIRE.replace("bell", "gong")))["added"] == 0
+    assert desk.bring("ash.md", book(FERRY, STORM))["added"] == 1
+    assert [text for _, text in desk.prose()] == [FERRY, STORM]
+
+
+def test_a_note_that_was_moved_is_known_in_both_projects(desk):
+    vault = zipped({"Mara.md": "Thirty.", "Tom.md": "Old."})
+    desk.bring("V.zip", vault)
+    other = Importer(desk.api, desk.api.project("Salt"))
+    with desk.api.desk.store.write() as db:
+        note = get(db, Note, desk.get("notes")[0]["id"])
+        revisions.revise(db, note, project_id=other.project.rpartition("/")[2])
+    assert [one.bring("V.zip", vault)["added"] for one in (desk, other, other, desk)] == [
+        0,
+        1,
+        0,
+        0,
+    ]
+
+
+@pytest.mark.parametrize("text", [FERRY, FERRY.replace("six", "noon")])
+def test_a_note_whose_file_was_renamed_is_the_same_note(desk, text):
+    desk.bring("V.zip", zipped({"Mara.md": FERRY, "Tom.md": "Old."}))
+    report = desk.bring("V.zip", zipped({"Cast/Odile.md": text, "Thomas.md": "Old."}))
+    assert (report["added"], report["changed"], report["missing"]) == (0, 2, [])
+
+
+def test_a_scrivener_document_that_gains_a_child_is_the_same_document(desk):
+    def project(*children):
+        chapter = item("C", "One", item("A", "Ferry", *children), item("B", "Fire"), kind="Folder")
+        files = {f"{key}/content.rtf": rtf(text) for key, text in zip("ABS", texts, strict=False)}
+        return scrivener(item("M", "Draft", chapter, kind="DraftFolder"), files=files)
+
+    texts = [FERRY, FIRE]
+    desk.bring("a.zip", project())
+    texts.append(STORM)
+    assert [desk.bring("a.zip", project(item("S", "Storm")))["added"] for _ in "12"] == [1, 0]
+    assert desk.prose() == [("One", ""), ("Ferry", FERRY), ("Storm", STORM), ("Fire", FIRE)]
+
+
+@pytest.mark.parametrize(("keep", "hour"), [("mine", "six"), ("file", "noon")])
+def test_all_differences_are_settled_at_once(desk, keep, hour):
+    desk.bring("ash.md", book(FERRY, f"{FIRE} It was six."))
+    desk.bring("ash.md", book(FERRY, f"{FIRE} It was six.").replace("six", "noon"))
+    desk.add("differences", keep=keep)
+    assert desk.get("differences") == []
+    assert all(hour in text for _, text in desk.prose())
+
+
+def test_all_the_files_is_refused_if_a_scene_changed_since_the_page_was_shown(desk):
+    desk.bring("ash.md", book(FERRY, FIRE))
+    desk.bring("ash.md", book(f"{FERRY} So.", f"{FIRE} So."))
+    page = f"{desk.project}/differences"
+    state = desk.api.client.get(page).text.split('name="state" value="')[1].partition('"')[0]
+    edit(desk, 0, "Later work.")
+    assert desk.api.client.post(page, data={"keep": "file", "state": state}).status_code == 409
+    assert [text for _, text in desk.prose()] == ["Later work.", FIRE]
 
 
 def test_a_folder_may_be_sent_as_its_files(desk):

@@ -156,3 +156,138 @@ def test_emphasis_never_leaves_a_stray_mark_or_eats_a_character(runs):
 def test_emphasis_that_ends_in_a_mark_against_a_word_still_renders():
     written = markup.emphasised([("“No,”", ("*",)), ("she said", ())])
     assert MarkdownIt().renderInline(written) == "<em>“No</em>,”she said"
+
+
+def styled(name, family, properties):
+    kind = "paragraph" if family == "paragraph" else "text"
+    return (
+        f'<style:style style:name="{name}" style:family="{family}">'
+        f"<style:{kind}-properties {properties}/></style:style>"
+    )
+
+
+RAISED = '<w:vertAlign w:val="superscript"/>'
+BOX = f"<w:r><w:pict><w:txbxContent>{paragraph('Boxed.')}</w:txbxContent></w:pict></w:r>"
+ODT_STYLES = styled("U", "text", 'style:text-position="super 58%"') + styled(
+    "H", "text", 'text:display="none"'
+)
+SYMBOL_FONT = r"{\fonttbl{\f0 Times;}{\f1\ftech\fcharset2 Symbol;}}"
+SYMBOL_FIELD = r'{\field{\*\fldinst SYMBOL 190 \\f "Symbol" \\s 12}{\fldrslt\f1\fs24}}'
+RUBY = "<text:ruby-base>港</text:ruby-base><text:ruby-text>みなと</text:ruby-text>"
+KEPT = {
+    "superscript.docx": (docx(paragraph("10", run("6", RAISED), " men")), "10<sup>6</sup> men"),
+    "superscript.rtf": (rtf(r"10{\super 6} H\sub 2\nosupersub O"), "10<sup>6</sup> H<sub>2</sub>O"),
+    "superscript.odt": (
+        odt('<text:p>10<text:span text:style-name="U">6</text:span> men</text:p>', ODT_STYLES),
+        "10<sup>6</sup> men",
+    ),
+    "raised footnote.rtf": (
+        rtf(r"Go{\super\chftn{\footnote\plain Now.}} on"),
+        "Go[^1] on\n\n[^1]: Now.",
+    ),
+    "no-break space.docx": (docx(paragraph("Viens\xa0!")), "Viens\xa0!"),
+    "no-break space.rtf": (rtf(r"Viens\~! Va\'a0! Non\u160?!"), "Viens\xa0! Va\xa0! Non\xa0!"),
+    "no-break space.odt": (odt("<text:p>Viens\xa0!</text:p>"), "Viens\xa0!"),
+    "symbol font.docx": (
+        docx(paragraph(run("a", '<w:rFonts w:ascii="Symbol"/>'), " ray")),
+        "α ray",
+    ),
+    "symbol font.rtf": (
+        rtf(SYMBOL_FONT + r"{\f1 a} ray{\f1\'be}on" + SYMBOL_FIELD + "off"),
+        "α ray—on—off",
+    ),
+    "numbered list.rtf": (
+        rtf(r"{\listtext\f0 3.\tab}\pard\ls1 Go.\par{\listtext 4.\tab}Run."),
+        "3. Go.\n4. Run.",
+    ),
+    "text box.docx": (docx(paragraph("She ", BOX, "left.")), "She left.\n\nBoxed."),
+    "stanza.docx": (docx(paragraph("Row,", "<w:r><w:br/></w:r>", "row.")), "Row,\nrow."),
+    "mark in two runs.docx": (docx(paragraph("5%", "% and 6%", "%")), r"5\%% and 6\%%"),
+}
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_what_a_word_processor_shows_is_kept(read, name):
+    parcel = read(name, KEPT[name][0])
+    assert (texts(parcel), parcel.left_out) == ([KEPT[name][1]], [])
+
+
+HIDDEN = {
+    "a.docx": docx(paragraph("She did ", run("not ", "<w:vanish/>"), "go.")),
+    "a.rtf": rtf(r"She did {\v not }go."),
+    "a.odt": odt(
+        '<text:p>She did <text:span text:style-name="H">not </text:span>go.</text:p>', ODT_STYLES
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HIDDEN)
+def test_hidden_text_is_listed_and_stays_out_of_the_prose(read, name):
+    parcel = read(name, HIDDEN[name])
+    assert (texts(parcel), parcel.left_out) == (["She did go."], ["Hidden text: “not”"])
+
+
+def test_odt_keeps_the_characters_under_a_reading(read):
+    parcel = read("a.odt", odt(f"<text:p>朝、<text:ruby>{RUBY}</text:ruby>に</text:p>"))
+    assert texts(parcel) == ["朝、港に"]
+    assert "みなと" in parcel.left_out[0]
+
+
+def test_a_picture_from_a_symbol_font_is_listed_where_it_has_no_character(read):
+    parcel = read(
+        "a.docx", docx(paragraph("Go ", '<w:r><w:sym w:font="Webdings" w:char="F021"/></w:r>'))
+    )
+    assert texts(parcel) == ["Go ◆"]
+    assert parcel.left_out == ["A symbol in the font Webdings; ◆ stands in its place"]
+
+
+def in_each_format(lines):
+    return {
+        "a.docx": docx(*(paragraph(line) if line else "<w:p/>" for line in lines)),
+        "a.rtf": rtf(r"\par ".join(lines)),
+        "a.odt": odt("".join(f"<text:p>{line}</text:p>" for line in lines)),
+    }
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.rtf", "a.odt"])
+@pytest.mark.parametrize(
+    ("lines", "scenes"),
+    [
+        ("Chapter 1||A.|B.||C.|", ["A.\n\nB.", "C."]),
+        ("Chapter 1||A.||B.||C.||D.", ["A.\n\nB.\n\nC.\n\nD."]),
+        ("Chapter 1||A.||B.||C.||D.|||E.", ["A.\n\nB.\n\nC.\n\nD.", "E."]),
+        (
+            "Chapter 1|Row on,|row home.||Row on,|row back.",
+            ["Row on,\n\nrow home.\n\nRow on,\n\nrow back."],
+        ),
+    ],
+)
+def test_a_blank_paragraph_is_a_scene_break_unless_it_is_the_writers_habit(
+    read, name, lines, scenes
+):
+    assert texts(read(name, in_each_format(lines.split("|"))[name])) == scenes
+
+
+@pytest.mark.parametrize("style", ["Heading1", "Normal"])
+def test_a_heading_that_is_only_its_automatic_number_is_kept(read, style):
+    level = '<w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="Chapter %1"/>'
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0">{level}</w:lvl></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    )
+    number = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>'
+    heading = f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{number}</w:pPr></w:p>'
+    file = docx(heading, paragraph("A."), heading, paragraph("B."), numbering=numbering)
+    assert shape(read("a.docx", file)) == [(0, "chapter", "Chapter 1"), (0, "chapter", "Chapter 2")]
+
+
+def test_styles_are_known_by_name_in_any_language_of_word(read):
+    lines = [("Ann Other", "Standard"), ("Die Flut", "Titel"), ("Asche", "berschrift1")]
+    file = docx(
+        *(paragraph(text, style=style) for text, style in lines),
+        paragraph("Es war kalt."),
+        style_names={"Titel": "Title", "berschrift1": "heading 1"},
+    )
+    parcel = read("a.docx", file)
+    assert (parcel.title, shape(parcel)[1:]) == ("Die Flut", [(0, "chapter", "Asche")])
+    assert texts(parcel) == ["Ann Other", "Es war kalt."]

@@ -97,6 +97,11 @@ def test_paragraphs_that_are_only_indented_are_told_apart(read, width):
     assert texts(parcel) == [f"{FIRST}\n\n{SECOND}"] * 2
 
 
+def test_even_lines_of_dialogue_are_not_joined_because_one_has_no_stop(read):
+    lines = [f"“You will catch your death on ferry {n},” he said{'.' * (n > 1)}" for n in (1, 2, 3)]
+    assert texts(read("a.txt", "\n".join(lines))) == ["\n\n".join(lines)]
+
+
 def test_a_gutenberg_book_loses_only_its_wrapper_and_says_so(read):
     contents = "Contents\n\nCHAPTER I.\n\nCHAPTER II."
     body = f"{contents}\n\nCHAPTER I.\nThe Ferry\n\n{FIRST}\n\nCHAPTER II.\n\n_No._"

@@ -103,6 +103,9 @@ _DOCX = {
     "G": "<w:tbl><w:tr><w:tc>|</w:tc></w:tr></w:tbl>",
     "N": '<w:r><w:footnoteReference w:id="1"/></w:r>|',
     "B": "<w:r><w:br/></w:r>|",
+    "S": '<w:r><w:sym w:font="Symbol" w:char="D800"/><w:br w:type="page"/></w:r>|',
+    "X": "<w:r><w:pict><w:txbxContent>|</w:txbxContent></w:pict></w:r>",
+    "L": '<w:bookmarkStart w:name="_mentat_scene_2t_a"/>|',
 }
 _BINDER = {
     "D": files.item("d", "Draft", "|", kind="DraftFolder"),
@@ -123,6 +126,19 @@ _PROSE = [
     *("# ", "## ", "#", "Chapter 1", "PART TWO", "IV", "Prologue", "By Ann Lee", "* * *", "---"),
     *("\n", "\n\n", "\r", " ", "\t", "\xa0", "\u2028", "=", "-", "> ", "- ", "1. ", "```", "\\"),
     *("*", "_", "[", "]", "[^1]", "[^1]: ", "[[", "(", "<", "&#0;", "&#xD800;", " <!-- scene -->"),
+    *(
+        "%%",
+        "<!--",
+        "{>>",
+        "|",
+        "| a |\n| - |\n",
+        "~~~",
+        "<sup>",
+        "![](data:",
+        "](",
+        "Un ",
+        "שלום ",
+    ),
     *("word ", "It rained. ", ".", "“", "第一章", "one-", "*** START OF THE PROJECT GUTENBERG"),
 ]
 _YAML = [
@@ -136,6 +152,7 @@ _RTF = [
     *("{", "}", "{}", "\\", " ", "word", r"\par ", r"\i ", r"\b0 ", r"\ul ", r"\line ", r"\cell "),
     *(r"\deleted ", r"\plain ", r"\bin3 ", r"\bin-1 ", r"\bin9999999999 ", r"\u55296?", r"\u0?"),
     *(r"\'e9", r"\'0", r"\ansicpg99999 ", r"{\*\annotation ", r"{\header ", r"{\footnote a}"),
+    *(r"\super ", r"\v ", r"\page ", r"\brdrb ", r"{\listtext 1.}", r"\f1 Symbol;", r"\u-553?"),
     *(r"\outlinelevel0 ", r"\row ", r"\{\\Scrv_fn=", r"\\end_Scrv_fn\}", r"\{\\Scrv_annot"),
     *(r"\\text=", r"\\end_Scrv_annot\}", r"\{$SCRImageLink", "<$Scr_Ps::0>"),
 ]

@@ -8,9 +8,11 @@ from fastapi import APIRouter, Depends, File, Form, UploadFile
 from fastapi.responses import Response
 from pydantic import BaseModel
 
+from app.core.watch import Watch
 from app.exchange import differences, limits, packing
-from app.exchange.choices import Format, Keep, ReadAs
+from app.exchange.choices import Format, Keep, KeepAll, Mending, ReadAs
 from app.exchange.differences import Difference
+from app.exchange.report import Paragraph, paragraphs
 from app.jobs import importing
 from app.store.database import get
 from app.store.origins import Origin
@@ -21,7 +23,10 @@ from app.web.depends import Reading, TheDesk, Write
 
 def uploading_router() -> APIRouter:
     """For routes that take more than the site's limit on a request."""
-    return APIRouter(max_body_size=limits.UPLOAD_BYTES, form_limits={"max_files": limits.ENTRIES})
+    return APIRouter(
+        max_body_size=limits.UPLOAD_BYTES,
+        form_limits={"max_files": limits.ENTRIES, "max_fields": limits.ENTRIES + limits.PIECES},
+    )
 
 
 router, _uploading = APIRouter(), uploading_router()
@@ -34,12 +39,16 @@ class _Sent:
     file: Annotated[list[UploadFile], File(description="One file, or each file of a folder.")]
     preview: Annotated[bool, Form(description="Report the split, and store nothing.")] = False
     read_as: Annotated[ReadAs, Form()] = "auto"
+    mark: Annotated[list[str] | None, Form(description="Places that start a chapter.")] = None
+    unmark: Annotated[list[str] | None, Form(description="Places that are only text.")] = None
+    order: Annotated[list[str] | None, Form(description="A folder's files, in order.")] = None
 
     def start(self, project_id: str | None) -> Job:
         upload = self.desk.uploads.keep([(one.filename or "", one.file) for one in self.file])
+        mending = Mending(self.mark or (), self.unmark or (), self.order or ())
         return self.write(
             lambda db: importing.start(
-                db, project_id, upload, preview=self.preview, read_as=self.read_as
+                db, project_id, upload, preview=self.preview, read_as=self.read_as, mending=mending
             )
         )
 
@@ -51,6 +60,10 @@ class Choice(BaseModel):
     keep: Keep
     revision: int
     """The record's, as the difference gave it."""
+
+
+class ChoiceForAll(BaseModel):
+    keep: KeepAll
 
 
 @_uploading.post("/projects/{id}/imports", status_code=202)
@@ -66,10 +79,22 @@ def import_as_project(sent: Sent) -> JobView:
 router.include_router(_uploading)
 
 
+@router.get("/imports/{id}/paragraphs")
+def list_paragraphs(id: str, db: Reading, desk: TheDesk) -> dict[str, list[Paragraph]]:
+    """For each file of an import's job, the places that a chapter can start at."""
+    return paragraphs(importing.parcel_of(importing.named(db, id), desk.uploads, Watch()))
+
+
 @router.get("/projects/{id}/differences")
 def list_differences(id: str, db: Reading) -> list[Difference]:
     waiting = differences.waiting(db, get(db, Project, id).id)
     return [differences.describe(db, origin) for origin in waiting]
+
+
+@router.post("/projects/{id}/differences")
+def settle_differences(id: str, body: ChoiceForAll, write: Write) -> dict[str, str]:
+    project = write(lambda db: differences.settle_all(db, get(db, Project, id), body.keep))
+    return {"project_id": project.id}
 
 
 @router.post("/differences/{id}")
@@ -80,11 +105,17 @@ def settle_difference(id: str, body: Choice, write: Write) -> dict[str, str]:
 
 @router.get("/projects/{id}/export", response_class=Response)
 def export(
-    id: str, db: Reading, format: Format = "md", author: str = "", language: str = "en"
+    id: str,
+    db: Reading,
+    format: Format = "md",
+    author: str = "",
+    language: str = "en",
+    scene_titles: bool = True,
 ) -> Response:
     from app.exchange import writing  # The formats' libraries would slow every start.
 
-    written = writing.write(packing.pack(db, get(db, Project, id), author, language), format)
+    parcel = packing.pack(db, get(db, Project, id), author, language, scene_titles=scene_titles)
+    written = writing.write(parcel, format)
     plain = written.name if written.name.isascii() else f"export.{written.name.rpartition('.')[2]}"
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(written.name)}"
     return Response(written.data, 200, {"Content-Disposition": disposition}, written.media_type)

@@ -5,10 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from app.core.errors import NotFound
+from app.core.watch import Watch
+from app.core.words import ProseKind
 from app.exchange import differences, limits
-from app.exchange.choices import Keep, ReadAs
-from app.exchange.report import Report
+from app.exchange.blocks import ends_a_sentence
+from app.exchange.choices import UNMENDED, Keep, KeepAll, Mending, ReadAs
+from app.exchange.report import MOSTLY_EMPTY, Paragraph, Report, paragraphs
 from app.jobs import importing, records
 from app.store.database import Db, get
 from app.store.origins import Origin
@@ -21,6 +23,8 @@ from app.web.page import Page
 router, _uploading = APIRouter(), uploading_router()
 
 _DIFFERENCES_AT_ONCE = 10
+_PARAGRAPHS_AT_ONCE = 20_000
+_CHAPTERS = (ProseKind.PART, ProseKind.CHAPTER)
 
 
 @_uploading.post("/import")
@@ -31,9 +35,6 @@ def upload_as_project(page: Page, sent: Sent) -> Response:
 @_uploading.post("/projects/{id}/import")
 def upload_into(id: str, page: Page, sent: Sent) -> Response:
     return page.go(f"/imports/{sent.start(id).id}")
-
-
-router.include_router(_uploading)
 
 
 def _chooser(page: Page, project: Project | None) -> Response:
@@ -56,20 +57,13 @@ def choose(id: str, page: Page) -> Response:
     return _chooser(page, get(page.db, Project, id))
 
 
-def _import(db: Db, job_id: str) -> Job:
-    job = get(db, Job, job_id)
-    if job.kind != importing.KIND:
-        raise NotFound("There is no such import.")
-    return job
-
-
 @router.get("/imports/{id}")
 def follow(id: str, page: Page) -> Response:
-    job = _import(page.db, id)
+    job = importing.named(page.db, id)
     report = Report.model_validate(job.result) if job.result else None
     project_id = report.project_id if report else job.project_id
     project = get(page.db, Project, project_id) if project_id else None
-    return page.show("imported.html", project, job=job, report=report)
+    return page.show("imported.html", project, job=job, report=report, mostly_empty=MOSTLY_EMPTY)
 
 
 @router.post("/imports/{id}")
@@ -83,11 +77,70 @@ def go_on(
     """Import what was previewed, or preview it another way."""
 
     def again(db: Db) -> Job:
-        job = _import(db, id)
+        job = importing.named(db, id)
         upload = importing.upload_of(job)
-        return importing.start(db, job.project_id, upload, preview=preview, read_as=read_as)
+        # Read another way, it has other paragraphs.
+        mending = importing.mending_of(job) if read_as == job.request["read_as"] else UNMENDED
+        return importing.start(
+            db, job.project_id, upload, preview=preview, read_as=read_as, mending=mending
+        )
 
     return page.go(f"/imports/{write(again).id}")
+
+
+@router.get("/imports/{id}/split")
+def offer_mending(id: str, page: Page) -> Response:
+    job = importing.named(page.db, id)
+    files = paragraphs(importing.parcel_of(job, page.desk.uploads, Watch()))
+    mending = importing.mending_of(job)
+    found = [one.place for some in files.values() for one in some if one.starts in _CHAPTERS]
+    starts = {*found, *mending.mark} - set(mending.unmark)
+    is_long = sum(map(len, files.values())) > _PARAGRAPHS_AT_ONCE
+    return page.show(
+        "split.html",
+        get(page.db, Project, job.project_id) if job.project_id else None,
+        job=job,
+        files={name: _by_chapter(some, starts, is_long=is_long) for name, some in files.items()},
+        found=set(found),
+        starts=starts,
+        is_long=is_long,
+    )
+
+
+def _by_chapter(some: list[Paragraph], starts: set[str], *, is_long: bool) -> list[list[Paragraph]]:
+    chapters: list[list[Paragraph]] = []
+    for one in some:
+        if one.place in starts or not chapters:
+            chapters.append([one])
+        elif one.starts or not (is_long and ends_a_sentence(one.opening)):
+            chapters[-1].append(one)
+    return chapters
+
+
+@_uploading.post("/imports/{id}/split")
+def mend(
+    id: str,
+    page: Page,
+    write: Write,
+    start: Annotated[list[str] | None, Form()] = None,
+    found: Annotated[list[str] | None, Form()] = None,
+    order: Annotated[list[str] | None, Form()] = None,
+) -> Response:
+    """`start` is what the writer ticked, and `found` what mentat would have."""
+    ticked, guessed = set(start or ()), set(found or ())
+    mending = Mending(sorted(ticked - guessed), sorted(guessed - ticked), order or ())
+
+    def again(db: Db) -> Job:
+        job = importing.named(db, id)
+        upload, read_as = importing.upload_of(job), job.request["read_as"]
+        return importing.start(
+            db, job.project_id, upload, preview=True, read_as=read_as, mending=mending
+        )
+
+    return page.go(f"/imports/{write(again).id}")
+
+
+router.include_router(_uploading)
 
 
 @router.get("/projects/{id}/differences")
@@ -95,7 +148,20 @@ def compare(id: str, page: Page) -> Response:
     waiting = differences.waiting(page.db, id)
     shown = [differences.describe(page.db, origin) for origin in waiting[:_DIFFERENCES_AT_ONCE]]
     project = get(page.db, Project, id)
-    return page.show("differences.html", project, shown=shown, waiting=len(waiting))
+    state = differences.state_of(page.db, waiting)
+    return page.show("differences.html", project, shown=shown, waiting=len(waiting), state=state)
+
+
+@router.post("/projects/{id}/differences")
+def settle_all(
+    id: str,
+    page: Page,
+    write: Write,
+    keep: Annotated[KeepAll, Form()],
+    state: Annotated[str, Form()],
+) -> Response:
+    write(lambda db: differences.settle_all(db, get(db, Project, id), keep, state))
+    return page.stay()
 
 
 @router.post("/differences/{id}")

@@ -21,13 +21,16 @@
   {% call style("BodyText", "Body Text") %}{{ double() }}<w:ind w:firstLine="720"/>{% endcall %}
   {% call style("Quote", "Quote") %}{{ double() }}<w:ind w:left="720" w:right="720"/>{% endcall %}
   {% call style("Centered", "Centered") %}{{ double() }}<w:jc w:val="center"/>{% endcall %}
-  {% call style("Subheading", "Subheading", "Centered") %}<w:keepNext/>{% endcall %}
+  {% call style("Subheading", "Subheading", "Centered") %}<w:keepNext/><w:outlineLvl w:val="3"/>{% endcall %}
+  {% call style("Item", "Manuscript Item", "BodyText") %}{% endcall %}
+  {% call style("Cover", "Manuscript Cover", "Centered") %}{% endcall %}
   {% call style("Title", "Title", "Centered") %}{{ double(before=5040) }}{% endcall %}
   {% for level in 1, 2 %}
     {% call style("Heading" ~ level, "heading " ~ level, "Centered") %}
       <w:keepNext/><w:pageBreakBefore/>{{ double(before=2880, after=480) }}<w:outlineLvl w:val="{{ level - 1 }}"/>
     {% endcall %}
   {% endfor %}
+  {% call style("Heading3", "heading 3", "Centered") %}<w:keepNext/><w:outlineLvl w:val="2"/>{% endcall %}
   {% call style("Header", "header") %}<w:jc w:val="right"/>{% endcall %}
   {% call style("FootnoteText", "footnote text") %}{% endcall %}
   <w:style w:type="character" w:styleId="FootnoteReference">
