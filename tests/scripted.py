@@ -87,7 +87,9 @@ class ScriptedWriter:
     def _answer(self, prompt, labels):
         return next((label for label in labels if label in self.answers), labels[0])
 
-    def _reply_in(self, shape):
+    def _reply_in(self, prompt, shape):
+        if "Intent" in self.lines and lead_in(shape).endswith("Intent: "):
+            return concluding(self.lines["Intent"], [message.text for message in prompt])
         if label := next(filter(lead_in(shape).__contains__, self.lines), None):
             return self.lines[label]
         return self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
