@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from app.core.text import UNSPACED
 
-EDITION = f"2 {unicodedata.unidata_version}"
+EDITION = f"3 {unicodedata.unidata_version}"
 """Changes whenever the same text may be folded differently."""
 
 # Thai, Lao, Myanmar and Khmer are written without spaces too.
@@ -15,7 +15,8 @@ _UNSPACED = re.compile(f"[{UNSPACED}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 # Accents, Hebrew and Arabic points, the nukta, variation selectors and skin tones. The other
 # marks, as an Indic vowel sign, are as much a part of a word as its letters.
 _OPTIONAL = re.compile("[\u0300-\u08ff\u093c\u1ab0-\u20ff\ufb1e-\ufe2f\U000e0100-\U000e01ef]")
-_SILENT = re.compile("[\u0640\U0001f3fb-\U0001f3ff]")
+# The last two are Markdown's, and can stand in mid-word.
+_SILENT = re.compile("[\u0640\U0001f3fb-\U0001f3ff*\\\\]")
 _VARIANTS = str.maketrans(
     {"æ": "ae", "œ": "oe", "\u0131": "i", "ð": "d", "þ": "th"}
     | {"\u0649": "\u064a", "\u06cc": "\u064a", "\u06a9": "\u0643", "\u0671": "\u0627"}

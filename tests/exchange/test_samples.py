@@ -110,5 +110,5 @@ def test_every_word_is_accounted_for(name):
 
 def test_what_was_imported_is_found_without_its_accents(desk):
     desk.bring("a.md", (SAMPLES / "10-search.md").read_bytes())
-    for query in ("Lukasz", "strasse", "Soren", "soeur", "елка"):
+    for query in ("Lukasz", "strasse", "Soren", "soeur", "unkind", "елка"):
         assert len(desk.api.get("/search", q=query)) == 1, query

@@ -30,6 +30,11 @@ def split(scene):
     return Split(scene.id, scene.id, scene.text.index(SECOND))
 
 
+def test_the_half_of_a_half_takes_the_next_number(project):
+    project.approve(project.restructure(split(project.scene("Ash (2)", ASH))))
+    assert [title for title, _ in project.texts()] == ["Ash (2)", "Ash (3)"]
+
+
 @pytest.mark.parametrize(
     ("half", "written", "whole"),
     [

@@ -1,5 +1,6 @@
 """An outline being worked on. Each step is carried out here, or refused with its cause."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -226,7 +227,8 @@ class Draft:
     ) -> _Node:
         """A new row after `node`, which takes its children from `first_child` on."""
         taken = {each.title for each in self._root.walk()}
-        titles = (f"{node.title[: limits.TITLE - 8]} ({number})" for number in count(2))
+        name = re.sub(r" \(\d{1,3}\)$", "", node.title)[: limits.TITLE - 8]
+        titles = (f"{name} ({number})" for number in count(2))
         title = next(title for title in titles if title not in taken)
         tail = _Node(made_id, node.kind, title, node.tags, list(pieces) or [_end_of(node)], True)
         node.recut, self._nodes[made_id] = True, tail
