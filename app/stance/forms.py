@@ -25,11 +25,8 @@ class Form(Protocol):
     def check(self, sentence: str, said: Sequence[str]) -> None:
         """Raise `Refused` unless `sentence` may come next."""
 
-    def enough(self, said: Sequence[str]) -> bool:
-        """Whether the reply can end here."""
-
     def full(self, said: Sequence[str]) -> bool:
-        """Whether it must."""
+        """Whether the reply must end here."""
 
 
 def is_question(sentence: str) -> bool:
@@ -75,9 +72,6 @@ class _Talk:
         if self.is_prose(sentence):
             raise Refused("it read as a line of the book")
 
-    def enough(self, said: Sequence[str]) -> bool:
-        return bool(said)
-
 
 class Question(_Talk):
     def check(self, sentence: str, said: Sequence[str]) -> None:
@@ -106,15 +100,11 @@ class Draft:
     """A sparring draft: prose, for once, and not much of it."""
 
     fiction: ClassVar[bool] = True
-    _FEWEST_SENTENCES = 2
     _MOST_SENTENCES = 10
     _MOST_WORDS = 150
 
     def check(self, sentence: str, said: Sequence[str]) -> None:
         _require_whole(sentence)
-
-    def enough(self, said: Sequence[str]) -> bool:
-        return len(said) >= self._FEWEST_SENTENCES
 
     def full(self, said: Sequence[str]) -> bool:
         return len(said) >= self._MOST_SENTENCES or count_words(" ".join(said)) >= self._MOST_WORDS

@@ -27,7 +27,7 @@ class Release:
 
     @property
     def enough(self) -> bool:
-        return self._form.enough(self._said)
+        return bool(self._said)
 
     def open_with(self, text: str) -> None:
         """Words of the harness's, which go out with the model's first sentence or not at all."""
@@ -58,7 +58,7 @@ class Release:
             if self._form.full(self._said):
                 return
         if not self.enough and len(self.rejections) == before:
-            self.rejections.append("it was too short" if self._said else "it was empty")
+            self.rejections.append("it was empty")
 
     def _vetted(self, sentence: str) -> str:
         if len(sentence) > LONGEST_SENTENCE:

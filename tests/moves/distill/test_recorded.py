@@ -30,7 +30,7 @@ def test_a_paraphrase_of_canon_or_of_a_rejection_is_not_proposed(recorded):
 
 def test_only_the_last_word_stands(recorded):
     proposals = distilled(
-        starter,
+        recorded,
         "The vicar steals the silver, that's decided.",
         "Where is the vicar that night?",
         "Oh. In hospital. Okay, scrap the vicar. The organist steals the silver.",
@@ -47,7 +47,7 @@ def test_a_reversal_is_found_many_turns_later(recorded):
 
 def test_musing_hearsay_and_putting_off_settle_nothing(recorded):
     assert not distilled(
-        starter,
+        recorded,
         "Maybe the twins swap places. My agent thinks the book needs a murder.",
         "You could set it in Venice.",
         "No. I'll decide about the setting another day.",
