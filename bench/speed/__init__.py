@@ -1,1 +1,1 @@
-"""How soon mentat answers, beside llama-server and llama-cpp-python. See docs/speed.md."""
+"""How soon mentat answers, beside llama-server and llama-cpp-python. See docs/figures.md."""

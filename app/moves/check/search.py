@@ -26,7 +26,7 @@ ALWAYS_READ = 12
 ONE_IN = 36
 """For each claim so many sentences are read, and one more for every so many in the scene."""
 
-# Evidence is a sum of log-odds, fitted on the tuning sets that docs/check.md describes.
+# Evidence is a sum of log-odds, fitted on the cases for tuning.
 _EVEN = 15.5
 _SPREAD = 4.0
 _WORTH_A_WINDOW = 2.0
