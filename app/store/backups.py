@@ -84,13 +84,14 @@ def mirrors_in(other: Path) -> list[Path]:
     return sorted(filter(Path.is_dir, other.glob(f"mentat-{'[0-9a-f]' * 8}")))
 
 
-def _rotate(folder: Path, newest: Path) -> None:
+def _rotate(folder: Path, newest: Path, spared: Path | None) -> None:
     """A backup that holds work which the newest lacks is another database's, and is left alone."""
     found = _until_now(folder)
     own = identity.belonging_to(newest, found.values())
     backups = {moment: path for moment, path in found.items() if path in own}
     for moment in backups.keys() - worth_keeping(backups):
-        backups[moment].unlink()
+        if backups[moment] != spared:
+            backups[moment].unlink()
 
 
 class Backups:
@@ -100,6 +101,8 @@ class Backups:
         """Why the last attempt failed, if it did."""
         self.has_offer = False
         """Whether a backup holds work that the database lacks, and the writer has yet to choose."""
+        self.spared: Path | None = None
+        """One that is about to be restored, which the backup made on closing must not displace."""
         self.require_in_place: Callable[[], None] = lambda: None
         self._database = database
         self._settings = settings
@@ -134,7 +137,7 @@ class Backups:
             try:
                 self.require_in_place()
                 backup = self._copy(self.folder / now().strftime(_NAME))
-                _rotate(self.folder, backup)
+                _rotate(self.folder, backup, self.spared)
                 if other := self._settings.now.backup_folder:
                     self._mirror(backup, other)
             except StoreError as error:
@@ -224,7 +227,7 @@ class Backups:
                 shutil.copyfile(backup, scratch)
                 integrity.verify(scratch)
                 recordings.back_up(self._database.parent, folder)
-            _rotate(folder, backup)
+            _rotate(folder, backup, self.spared)
         except (OSError, sqlite3.Error, integrity.Damaged) as error:
             raise StoreError(
                 f"The backup was made here, but not copied to {other}: "

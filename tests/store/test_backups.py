@@ -95,11 +95,15 @@ def test_what_a_killed_restore_left_is_swept_at_the_next_start(tmp_path):
         assert (scratch.exists(), own.exists()) == (False, True)
 
 
-def test_a_databases_own_backups_rotate(mentat):
+def test_a_databases_own_backups_rotate_but_for_one_that_is_being_restored(mentat):
+    chosen = mentat.desk.backups.make()
+    mentat.client.post("/backups/restore", data={"path": str(chosen)})
+    assert mentat.desk.reopening.backup == chosen
     for number in range(7):
         mentat.post("/inbox", text=f"Note {number}")
         mentat.desk.backups.make()
-    assert 4 <= len(routine_backups(mentat.desk.backups.folder)) <= 5
+    assert chosen.exists()
+    assert 5 <= len(routine_backups(mentat.desk.backups.folder)) <= 6
 
 
 def test_an_older_copy_of_a_database_never_rotates_the_later_work_away(tmp_path):

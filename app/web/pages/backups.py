@@ -56,6 +56,7 @@ def restore(page: Page, path: Field) -> Response:
     listed = (backup.path for group in _listed(page.desk) for backup in group.backups)
     if (backup := next((one for one in listed if str(one) == path), None)) is None:
         raise NotFound("That backup is no longer there.")
+    page.desk.backups.spared = backup
     return _reopen(page, backup)
 
 
