@@ -15,7 +15,6 @@ from app.exchange.uploads import Uploads
 from app.jobs import importing, records
 from app.jobs.ahead import ReadAhead
 from app.jobs.rack import Rack
-from app.speech.silencing import silence
 from app.store import erasing, identity
 from app.store.backups import LIFETIME, Backups, every, routine_backups
 from app.store.database import Db, Store
@@ -116,6 +115,8 @@ class Eraser:
         if dictation is None:
             self.recordings.erase([dictation_id])
         elif deleted := [at for at, one in enumerate(dictation.said) if one.text == DELETED]:
+            from app.speech.silencing import silence  # Its libraries would slow every start.
+
             try:
                 with self.recordings.erasing_part(dictation_id) as scratch:
                     silence(self.recordings.path(dictation_id), scratch, dictation.said, deleted)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -56,3 +57,13 @@ def test_pages_and_messages_name_the_command_that_started_mentat(run, mentat, mo
     assert not [path for path, page in pages.items() if re.search("(<code>|`)mentat", page)]
     assert "`./run restore" in run("restore", "nowhere.zip", status=1)
     assert "`./run remote`" in mentat.client.post("/devices/pair").text
+
+
+@pytest.mark.parametrize("typed", ["./run", "sh run"])
+def test_run_tells_mentat_what_the_writer_types(tmp_path, typed):
+    shutil.copy(ROOT / "run", tmp_path)
+    (programs := tmp_path / ".venv" / "bin").mkdir(parents=True)
+    for name, script in {"python": "true", "mentat": 'echo "$MENTAT_COMMAND"'}.items():
+        (programs / name).write_text(f"#!/bin/sh\n{script}\n")
+        (programs / name).chmod(0o755)
+    assert subprocess.check_output(typed, shell=True, cwd=tmp_path, text=True) == "./run\n"
