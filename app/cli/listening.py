@@ -25,8 +25,7 @@ def listen(port: int) -> socket.socket:
 
 class Server:
     def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
-        self.port: int = listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         config = uvicorn.Config(
             app,
             lifespan="off",

@@ -2,6 +2,7 @@
 
 import gc
 import signal
+import socket
 import sys
 import threading
 import webbrowser
@@ -15,6 +16,7 @@ from contextlib import (
     nullcontext,
     suppress,
 )
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -54,21 +56,26 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(options: Namespace, beside: Beside = lambda: nullcontext(lambda: None)) -> None:
     """The browser opens on the porch at once. The link is printed once all the rest is ready."""
+    from app.cli.listening import listen
+
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # As it is under nohup.
             signal.signal(stop, signal.default_int_handler)
-    is_first, trouble = True, None
-    while True:
-        with ExitStack() as stack:
-            with _hurrying():
-                server, desk = _start(stack, options, beside, opens_browser=is_first)
-            desk.reopening.trouble = trouble
-            with suppress(KeyboardInterrupt):
-                server.wait(or_until=desk.reopening.asked)
-        if not desk.reopening.asked.is_set():
-            return
-        options.port, options.backups, is_first = server.port, None, False
-        trouble = _restore(desk.reopening.backup, options.data)
+    with ExitStack() as outer:
+        # It outlasts a reopening, so that requests wait meanwhile and are not refused.
+        listening = cache(lambda: outer.enter_context(listen(options.port)))
+        is_first, trouble = True, None
+        while True:
+            with ExitStack() as stack:
+                with _hurrying():
+                    server, desk = _start(stack, options, beside, listening, is_first)
+                desk.reopening.trouble = trouble
+                with suppress(KeyboardInterrupt):
+                    server.wait(or_until=desk.reopening.asked)
+            if not desk.reopening.asked.is_set():
+                return
+            options.backups, is_first = None, False
+            trouble = _restore(desk.reopening.backup, options.data)
 
 
 def _restore(backup: Path | None, data: Path) -> str | None:
@@ -84,16 +91,20 @@ def _restore(backup: Path | None, data: Path) -> str | None:
 
 
 def _start(
-    stack: ExitStack, options: Namespace, beside: Beside, *, opens_browser: bool
+    stack: ExitStack,
+    options: Namespace,
+    beside: Beside,
+    listening: Callable[[], socket.socket],
+    opens_browser: bool,
 ) -> tuple["Server", "Desk"]:
-    from app.cli.listening import Server, listen
+    from app.cli.listening import Server
     from app.remote.ledger import Ledger
     from app.web.access import Access
     from app.web.porch import Porch
 
     address: Path = options.data / "address"
     with _alone_or_invited(address, options):
-        listener = stack.enter_context(listen(options.port))
+        listener = stack.enter_context(listening().dup())
         once_open = stack.enter_context(beside())
         access = Access.of(options.data)
         porch = Porch(access, Ledger(options.data))

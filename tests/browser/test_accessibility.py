@@ -81,6 +81,14 @@ def tour(page, paths):
     page.wait_for_url("**/devices/token")
     yield "token"
 
+    page.goto("/backups")
+    page.get_by_text("Go back to an earlier backup").click()
+    yield "backups-listed"
+    page.route("**/backups", lambda route: route.abort())  # Or the page would move on at once.
+    page.get_by_role("button", name="Restore", exact=True).first.click()
+    page.get_by_text("Opening your work again").wait_for()
+    yield "reopening"
+
     page.context.clear_cookies()
     for name, path in {"sign-in": "/sign-in?code=old", "pair": "/sign-in?pair=ABCD"}.items():
         page.goto(path)

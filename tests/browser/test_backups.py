@@ -15,8 +15,8 @@ from tests.store.test_open_files import SAVED, inbox, replace
 pytestmark = pytest.mark.real
 
 
-def signed_in(new_page, served, screen):
-    page = new_page(screen, base_url=served.url)
+def signed_in(new_page, served, screen, **options):
+    page = new_page(screen, base_url=served.url, **options)
     page.goto(served.link)
     expect(page).to_have_url(f"{served.url}/")
     return page
@@ -57,9 +57,12 @@ def test_a_lost_folders_backups_are_offered_and_never_rotated(new_page, snap, tm
         snap(page, "backups")
 
 
-def test_work_is_restored_after_its_database_was_replaced(new_page, snap, tmp_path):
+@pytest.mark.parametrize("has_htmx", [True, False])
+def test_work_is_restored_after_its_database_was_replaced(new_page, snap, tmp_path, has_htmx):
     with stand_in.serve(tmp_path / "data") as served:
-        page = signed_in(new_page, served, "phone")
+        page = signed_in(new_page, served, "phone", service_workers="block")
+        if not has_htmx:
+            page.route("**/htmx.min.js", lambda route: route.abort())
         replace(served, tmp_path / "data", "all renamed")
         page.reload()
         page.locator("#banners").get_by_role("link", name="Backups").click()

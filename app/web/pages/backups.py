@@ -69,5 +69,6 @@ def decline(page: Page) -> Response:
 
 def _reopen(page: Page, backup: Path | None) -> Response:
     response = page.show("reopening.html")
+    response.headers["Refresh"] = "3; url=/backups"  # For a form that was sent before htmx loaded.
     response.background = BackgroundTask(page.desk.reopening.ask, backup)
     return response
