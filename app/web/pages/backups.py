@@ -56,6 +56,7 @@ def restore(page: Page, path: Field) -> Response:
     listed = (backup.path for group in _listed(page.desk) for backup in group.backups)
     if (backup := next((one for one in listed if str(one) == path), None)) is None:
         raise NotFound("That backup is no longer there.")
+    page.desk.backups.spared = backup
     return _reopen(page, backup)
 
 
@@ -68,5 +69,6 @@ def decline(page: Page) -> Response:
 
 def _reopen(page: Page, backup: Path | None) -> Response:
     response = page.show("reopening.html")
+    response.headers["Refresh"] = "3; url=/backups"  # For a form that was sent before htmx loaded.
     response.background = BackgroundTask(page.desk.reopening.ask, backup)
     return response

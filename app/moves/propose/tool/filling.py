@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from app.context.snapshot import Turn
@@ -14,7 +15,7 @@ from app.core.text import excerpt
 from app.core.watch import Watch
 from app.core.words import Move, Role
 from app.engine.abilities import Models
-from app.engine.shapes import Text, either
+from app.engine.shapes import Shape, Text, either
 from app.moves.asking import Ask, NoAnswer, answer
 from app.moves.propose.tool.asking import Asked
 from app.stance import quotes
@@ -22,7 +23,7 @@ from app.stance.card import Card
 from app.stance.gate import Gate, Refused
 
 _ASK = Ask("moves/propose", "field")
-_LABEL = "Value: "
+_LABEL, _POINTS_BACK = "Value: ", "See before."
 _DICTATED = re.compile(r'\s*:(?P<rest>.*\S.*)|[^“"]{0,12}[“"](?P<quoted>[^“”"]+)[”"]\W*', re.DOTALL)
 _MOST_CHARACTERS = 2500
 _LONGEST_TURN = 400
@@ -47,13 +48,16 @@ def fill(asked: Asked, turns: Sequence[Turn], voice: Card, models: Models, watch
         rest = ""
     if not any(map(str.isalnum, rest)):
         unsaid = [name for name in unsaid if signature.fields[name].default is None]
-    if unsaid:
-        # "Look that up" points at what was said before.
-        said = [turn.text for turn in turns if turn.role is Role.WRITER]
-        evidence[:0] = [excerpt(text, _LONGEST_TURN) for text in said[-1:]]
+    earlier = [excerpt(turn.text, _LONGEST_TURN) for turn in turns if turn.role is Role.WRITER]
     for name in unsaid:
+        read = partial(_read, name, signature, voice, models, watch)
         with suppress(NoAnswer):  # The field then has its default, or is reported as missing.
-            values[name] = _read(name, signature, evidence, voice, models, watch)
+            value = read(evidence[-1], may_point_back=True)
+            if value is None and earlier:
+                evidence = [earlier[-1], evidence[-1]]
+                value = read(earlier[-1], may_point_back=False)
+            if value is not None:
+                values[name] = value
     return Filled(signature.read(values), tuple(evidence))
 
 
@@ -80,20 +84,25 @@ def _bare(text: str, kind: str) -> str:
 
 
 def _read(
-    name: str, signature: Signature, said: Sequence[str], voice: Card, models: Models, watch: Watch
-) -> Value:
+    name: str, signature: Signature, voice: Card, models: Models, watch: Watch, said: str, *, may_point_back: bool
+) -> Value | None:
+    """None for words such as "look that up". Only then is the model shown the turn before."""
     field = signature.fields[name]
 
-    def read(reply: str) -> Value:
+    def read(reply: str) -> Value | None:
+        if reply == _POINTS_BACK:
+            return None
         text = _bare(reply.removeprefix(_LABEL.rstrip()), field.type)
         if field.type == "text":
-            text = Gate(voice, Move.PROPOSE, said).vet(text)
+            text = Gate(voice, Move.PROPOSE, [said]).vet(text)
         try:
             return field.read(name, text)
         except Invalid as error:
             raise Refused(str(error).rstrip(".")) from None
 
     free = Text(20 if field.type == "integer" else field.limit + 1)
-    shape = (_LABEL, either(*((one,) for one in field.choices)) if field.choices else free)
+    shape: Shape = (_LABEL, either(*((one,) for one in field.choices)) if field.choices else free)
+    if may_point_back and field.type == "text":
+        shape = (either(shape, (_POINTS_BACK,)),)
     asked = _ASK(tool=signature, name=spoken(name), field=field, said=said)
     return answer(asked, shape, read, "value", models.writer, watch)
