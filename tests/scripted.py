@@ -23,7 +23,7 @@ def literal(passage, claim):
 
 def credulous(passage, claim):
     """A judge for which anything follows, except that a reply is a piece of the book."""
-    return UNRELATED if "prose" in claim else SUPPORTS
+    return UNRELATED if claim.startswith("This ") else SUPPORTS
 
 
 def objecting_to(word):
