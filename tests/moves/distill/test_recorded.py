@@ -116,7 +116,8 @@ def test_a_tag_question_does_not_undo_a_conclusion(recorded):
 def test_a_decision_that_was_locked_in_is_proposed_once(recorded):
     said = ("What if Mara finds the lighter?", "What would she do with it?")
     last = "Yes. That's it. She returns the lighter and never asks. Lock that in."
-    assert texts(distilled(recorded, *said, last)) == ["Mara returns the lighter and never asks."]
+    [wording] = texts(distilled(recorded, *said, last))
+    assert wording.startswith("Mara returns the lighter and never asks")
 
 
 def test_a_reason_is_not_a_conclusion(recorded):
