@@ -84,6 +84,8 @@ def tour(page, paths):
     page.goto("/backups")
     press(page, "Back up now")
     page.get_by_text("Go back to an earlier backup").click()
+    yield "backups-listed"
+    page.route("**/backups", lambda route: route.abort())  # Or the page would move on at once.
     page.get_by_role("button", name="Restore", exact=True).first.click()
     page.get_by_text("Opening your work again").wait_for()
     yield "reopening"
