@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.watch import Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Models

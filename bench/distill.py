@@ -7,17 +7,17 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.context.snapshot import Snapshot
+from app.context.project_state import ProjectState
 from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.abilities import Models
-from app.exam.sessions import Session, Tally, cites, mark
+from app.exam.sessions import LabelledSession, Tally, cites, mark
 from app.moves.distill import distill
 from app.moves.results import Suggestion
 from bench import models as chosen
 
 
-def show(session: Session, proposals: Sequence[Suggestion]) -> None:
+def show(session: LabelledSession, proposals: Sequence[Suggestion]) -> None:
     for proposal in proposals:
         tally = mark(session, [proposal.evidence])
         verdict = "right" if tally.right else "TRAP" if tally.trapped else "WRONG"
@@ -28,12 +28,12 @@ def show(session: Session, proposals: Sequence[Suggestion]) -> None:
             print(f"{session.id} MISSED {conclusion.evidence}")
 
 
-def score(sessions: Sequence[Session], models: Models, *, shown: bool) -> None:
+def score(sessions: Sequence[LabelledSession], models: Models, *, shown: bool) -> None:
     total, seconds = Tally(), []
     for session in sessions:
         start = time.perf_counter()
         try:
-            proposals = distill(Snapshot(), session.turns, models, Watch())
+            proposals = distill(ProjectState(), session.turns, models, Watch())
         except ModelError as error:
             print(f"{session.id} FAILED {error}")
             proposals = []
@@ -58,7 +58,9 @@ def main() -> None:
         records = path.read_text(encoding="utf-8").splitlines()
         with chosen.loaded(options) as models:
             print(path.name)
-            score(list(map(Session.model_validate_json, records)), models, shown=options.show)
+            score(
+                list(map(LabelledSession.model_validate_json, records)), models, shown=options.show
+            )
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.core.text import sentences
-from bench import desk
+from bench import large_project
 from tests import command
-from tests.exchange.desk import Importer
+from tests.exchange.importer import Importer
 
 TURNS, INBOX = 20, 40
 PATIENCE_SECONDS = 900
@@ -76,7 +76,7 @@ def delete(api, path):
 
 
 def pages(timed, api, home, scene, session, snapshot):
-    """Those that `bench.desk` leaves out."""
+    """Those that `bench.large_project` leaves out."""
     note = api.post(f"{home}/notes", text="The harbour freezes before the wedding can be held.")
     api.client.delete(f"/api/notes/{note['id']}").raise_for_status()
     paths = {
@@ -115,7 +115,7 @@ def measure(novel, model, times):
     lines = [" ".join(span.text.split()) for span in sentences(novel) if len(span.text) > 80]
     with TemporaryDirectory() as folder:
         data = Path(folder) / "data"
-        project, scenes = desk.fill(data, novel, times)
+        project, scenes = large_project.fill(data, novel, times)
         home, scene = f"/projects/{project}", f"/prose/{scenes[len(scenes) // 2]}"
         with command.serve(data, "--model", model) as served:
             api = served.ready().api
@@ -126,10 +126,10 @@ def measure(novel, model, times):
 
 
 def main():
-    options = desk.parser(__doc__).parse_args()
+    options = large_project.parser(__doc__).parse_args()
     novel = options.novel.read_text(encoding="utf-8-sig")
     runs = [measure(novel, options.model, times) for times in options.times]
-    desk.table("Seconds", options.times, runs, "{:.2f}".format)
+    large_project.table("Seconds", options.times, runs, "{:.2f}".format)
 
 
 if __name__ == "__main__":

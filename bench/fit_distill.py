@@ -20,12 +20,12 @@ from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.engine.library import Library
 from app.exam.fitting import regress
-from app.exam.sessions import Session, cites
-from app.jobs.loading import Loader
+from app.exam.sessions import LabelledSession, cites
+from app.jobs.model_loader import Loader
+from app.moves.distill.features import signs
 from app.moves.distill.reversal import reversal_signs
-from app.moves.distill.signs import signs
 from app.moves.distill.spotting import WORTH_ASKING, commitment_signs, is_statement
-from app.moves.distill.transcript import Line, Transcript
+from app.moves.distill.transcript import Line, SessionLines
 from app.moves.distill.weights import BIAS, WEIGHTS, Signs
 
 SESSIONS = Path(__file__).parent / "data" / "distill-fit.jsonl"
@@ -38,7 +38,7 @@ Array = NDArray[np.float64]
 @dataclass(frozen=True)
 class Example:
     fold: int
-    transcript: Transcript
+    transcript: SessionLines
     line: Line
     settled: bool
     reversed: bool
@@ -51,8 +51,8 @@ class Example:
 
 def examples() -> Iterator[Example]:
     for number, record in enumerate(SESSIONS.read_text(encoding="utf-8").splitlines()):
-        session = Session.model_validate_json(record)
-        transcript = Transcript(session.turns)
+        session = LabelledSession.model_validate_json(record)
+        transcript = SessionLines(session.turns)
         reversals = [trap for trap in session.traps if trap.why.startswith("reversed")]
         for line in filter(is_statement, transcript.writers):
             settled = any(cites(line.text, conclusion) for conclusion in session.conclusions)
@@ -87,7 +87,7 @@ def fit_all(judge: Judge) -> dict[str, Signs]:
     cases = list(examples())
     rows = [signs(case.line, case.transcript) for case in cases]
     promise, chances = fit("promise", cases, rows, [case.commits for case in cases])
-    promising: dict[Transcript, dict[Line, float]] = {case.transcript: {} for case in cases}
+    promising: dict[SessionLines, dict[Line, float]] = {case.transcript: {} for case in cases}
     for case, chance in zip(cases, chances, strict=True):
         promising[case.transcript][case.line] = chance
 

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import ModelError
 from app.core.text import count_words
 from app.core.watch import Watch
@@ -21,8 +21,8 @@ from app.engine.shapes import Text
 from app.moves.conflict import conflicts
 from app.moves.interrogate import Expects, interrogate, understand
 from app.moves.interrogate.session import WAY_OUT
-from app.stance.card import Card
 from app.store.cards import template
+from app.voice_card.card import Card
 from bench import models as chosen
 
 DATA = Path(__file__).parent / "data"
@@ -55,14 +55,14 @@ def hold(said, models, options):
     """The reply to each turn, as Send gives it. None stands for a failure or a proposal."""
     turns, replies = [], []
     for text in said:
-        turns.append(Turn(Role.WRITER, text))
+        turns.append(SessionTurn(Role.WRITER, text))
         meant, reply = understand(text, models, Watch()), None
         try:
             if isinstance(meant, Expects):
                 reply = interrogate(
-                    Snapshot(voice=VOICE), turns, models, Watch(), len, expects=meant
+                    ProjectState(voice=VOICE), turns, models, Watch(), len, expects=meant
                 )
-                turns.append(Turn(Role.READER, reply.text, reply.stance))
+                turns.append(SessionTurn(Role.READER, reply.text, reply.stance))
         except ModelError as error:
             meant = error
         replies.append(reply)

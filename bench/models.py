@@ -11,7 +11,7 @@ from app.core.watch import Watch
 from app.engine import catalogue
 from app.engine.choice import understand
 from app.engine.library import Library
-from app.jobs.loading import JudgeChoice, Loader
+from app.jobs.model_loader import JudgeChoice, Loader
 
 
 def parser(description):

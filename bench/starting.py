@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
-from bench.desk import fill
+from bench.large_project import fill
 from tests import command
 from tests.prepare import system_browser
 

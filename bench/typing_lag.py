@@ -54,12 +54,12 @@ def weigh_saves(mentat: harness.Mentat, scene_id: str) -> None:
     """Each adds a few words in the middle of the scene, and every fourth takes some back."""
 
     def size() -> int:
-        with closing(sqlite3.connect(mentat.desk.store.path)) as file:
+        with closing(sqlite3.connect(mentat.services.store.path)) as file:
             query = "SELECT sum(pgsize) FROM dbstat WHERE name LIKE '%revision%'"
             return int(file.execute(query).fetchone()[0])
 
     before = size()
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         scene = get(db, Prose, scene_id)
         at = len(scene.text) // 2
         for number in range(SAVES):
@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("novel", type=Path)
     novel = parser.parse_args().novel.read_text(encoding="utf-8")
     with TemporaryDirectory() as data, harness.opened(Path(data)) as mentat:
-        with mentat.desk.store.write() as db:
+        with mentat.services.store.write() as db:
             project = projects.start(db, "A large book").id
             scenes = {n: prose.append(db, project, "Timed", cut(novel, n)) for n in (200, 20_000)}
             for number in range(OTHER_SCENES):

@@ -10,7 +10,7 @@ from app.engine.abilities import Models
 from app.engine.choice import understand
 from app.engine.library import Library
 from app.exam import starters_report
-from app.jobs.loading import Loader
+from app.jobs.model_loader import Loader
 from app.store import cards
 from app.store.database import Store
 from app.store.migrate import migrate

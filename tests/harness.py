@@ -10,9 +10,9 @@ import uvicorn
 from fastapi.testclient import TestClient
 
 from app.engine.library import Library
-from app.exam import Report, edition
-from app.jobs.desk import open_desk
-from app.jobs.loading import Loaded, Loader
+from app.exam import ExamReport, edition
+from app.jobs.model_loader import Loaded, Loader
+from app.jobs.services import open_services
 from app.web.access import Access
 from app.web.site import create_site
 
@@ -29,7 +29,7 @@ def until(condition, seconds=30):
 
 
 class Unclosed:
-    """Lends a model that outlives the desk."""
+    """Lends a model that outlives the services."""
 
     def __init__(self, model):
         self._model = model
@@ -51,7 +51,7 @@ class GivenLoader(Loader):
     def load(self, choice, watch, announce):
         given = self.models
         lent = replace(given, writer=Unclosed(given.writer), judge=Unclosed(given.judge))
-        report = Report(edition=edition(), weights=given.writer.key, trust=given.trust)
+        report = ExamReport(edition=edition(), weights=given.writer.key, trust=given.trust)
         return Loaded(choice, lent, "the test bench", report)
 
 
@@ -102,9 +102,9 @@ class Api:
 
 
 class Mentat(Api):
-    def __init__(self, desk, models):
-        self.desk, self.models, self.access = desk, models, Access(TOKEN)
-        self.site = create_site(desk, self.access)
+    def __init__(self, services, models):
+        self.services, self.models, self.access = services, models, Access(TOKEN)
+        self.site = create_site(services, self.access)
         headers = {"Authorization": f"Bearer {TOKEN}"}
         super().__init__(TestClient(self.site, "http://127.0.0.1", headers=headers))
 
@@ -127,10 +127,12 @@ class Mentat(Api):
 @contextmanager
 def opened(data, models=None, *, chosen=True):
     """With no models, a mentat whose writer has not chosen any."""
-    with open_desk(data, GivenLoader(Library(data / "models"), data, models=models)) as desk:
+    with open_services(
+        data, GivenLoader(Library(data / "models"), data, models=models)
+    ) as services:
         if models and chosen:
-            desk.rack.choose(desk.rack.understand("starter"))
-            until(lambda: desk.rack.ready and not desk.rack.status.step)
-        mentat = Mentat(desk, models)
+            services.model_manager.choose(services.model_manager.understand("starter"))
+            until(lambda: services.model_manager.ready and not services.model_manager.status.step)
+        mentat = Mentat(services, models)
         with mentat.client:
             yield mentat

@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     from app.engine.choice import understand
     from app.engine.library import Library
     from app.jobs import examining
-    from app.jobs.loading import Loader
+    from app.jobs.model_loader import Loader
 
     library = Library(models_folder())
     chosen = options.model or Settings(private_folder(options.data)).now.model

@@ -46,13 +46,13 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from app.cli.projects import named, open_store
-    from app.exchange import packing, project, writing
+    from app.exchange import load_export, project, writing
     from app.exchange.naming import file_name
     from app.store.folder import require_database
 
     require_database(options.data)
     with open_store(options.data) as store, store.read() as db:
-        parcel = packing.pack(
+        portable = load_export.pack(
             db,
             named(db, options.project),
             options.author,
@@ -69,13 +69,13 @@ def run(options: Namespace) -> None:
     format = options.format or _BY_SUFFIX.get(suffix, "md")
     try:
         if target == "-":
-            sys.stdout.buffer.write(writing.write(parcel, format).data)
+            sys.stdout.buffer.write(writing.write(portable, format).data)
             return
         if format == "project" and suffix != ".zip":
-            target = target or Path(file_name(parcel.title))
-            _write_folder(target, project.files(parcel))
+            target = target or Path(file_name(portable.title))
+            _write_folder(target, project.files(portable))
         else:
-            written = writing.write(parcel, format)
+            written = writing.write(portable, format)
             target = target or Path(written.name)
             _write_file(target, written.data, force=options.force)
     except OSError as error:

@@ -11,7 +11,7 @@ from app.core.text import counted
 from app.exchange.choices import Mending, ReadAs
 
 if TYPE_CHECKING:
-    from app.exchange.report import Report
+    from app.exchange.report import ImportReport
 
 
 _MARKS = {"kept": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
@@ -40,17 +40,17 @@ def declare(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from app.cli.progress import Bar
     from app.cli.projects import named, open_store
-    from app.exchange import landing, reading
+    from app.exchange import reading, save_import
     from app.exchange.naming import legible, source_of
     from app.exchange.report import paragraphs
 
     name = legible(options.path.resolve().name)
     mending = Mending(options.mark, options.unmark, options.order)
     with closing(Bar()) as bar:
-        parcel = reading.read(options.path, name, bar, options.read_as, mending)
+        portable = reading.read(options.path, name, bar, options.read_as, mending)
         if options.paragraphs:
             bar.close()
-            listed = (one for some in paragraphs(parcel).values() for one in some)
+            listed = (one for some in paragraphs(portable).values() for one in some)
             _print(f"{one.place}  {one.starts or '':<8}{one.opening}" for one in listed)
             return
         with (
@@ -59,9 +59,9 @@ def run(options: Namespace) -> None:
         ):
             project_id = named(db, options.project).id if options.project else None
             if options.preview:
-                report = landing.preview(db, project_id, source_of(name), parcel)
+                report = save_import.preview(db, project_id, source_of(name), portable)
             else:
-                report = landing.land(db, project_id, source_of(name), parcel, bar)
+                report = save_import.land(db, project_id, source_of(name), portable, bar)
     if options.json:
         is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
         print(report.model_dump_json(indent=2, ensure_ascii=not is_unicode))
@@ -75,7 +75,7 @@ def _print(lines: Iterator[str]) -> None:
         print("".join(char if char.isprintable() else " " for char in line))
 
 
-def _told(report: "Report") -> Iterator[str]:
+def _told(report: "ImportReport") -> Iterator[str]:
     for line in report.outline + report.notes if report.preview else []:
         yield f"{line.status:<10}{line.kind:<8}{line.words:>8,}  {'  ' * line.depth}{line.title}"
     new = report.added_by_kind

@@ -27,7 +27,7 @@ def run(options: Namespace) -> None:
         best = catalogue.recommended(catalogue.machine_memory())
         rows = {
             offer.name: (offer.gigabytes, "not downloaded") for offer in catalogue.OFFERS.values()
-        } | {model.name: (model.gigabytes, "on this machine") for model in library.shelved()}
+        } | {model.name: (model.gigabytes, "on this machine") for model in library.installed()}
         for name, (gigabytes, where) in rows.items():
             advice = ", recommended" if name == best.name else ""
             print(f"{name:<24}{gigabytes:5.1f} GB  {where}{advice}")

@@ -19,7 +19,7 @@ from app.core.errors import Invalid, MentatError
 from app.core.paths import command_for
 
 if TYPE_CHECKING:
-    from app.remote.ledger import Ledger, Route
+    from app.remote.device_registry import DeviceRegistry, Route
 
 _PATIENT_TRIES = 4
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.set_defaults(port=None, act=_serve)
     actions = parser.add_subparsers(metavar="ACTION")
 
-    def action(name: str, act: Callable[[Namespace, "Ledger"], None]) -> ArgumentParser:
+    def action(name: str, act: Callable[[Namespace, "DeviceRegistry"], None]) -> ArgumentParser:
         one = actions.add_parser(name, help=act.__doc__, description=act.__doc__)
         one.add_argument("--data", type=shared.folder, default=SUPPRESS, metavar="DIR")
         one.set_defaults(act=act)
@@ -61,15 +61,15 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from app.remote.ledger import Ledger
+    from app.remote.device_registry import DeviceRegistry
 
     # Taken out of the environment, which models and tools would inherit.
     options.api_token = os.environ.pop("CLOUDFLARE_API_TOKEN", "").strip()
-    options.act(options, Ledger(options.data))
+    options.act(options, DeviceRegistry(options.data))
 
 
-def _port(options: Namespace, ledger: "Ledger") -> int:
-    route = ledger.read().route
+def _port(options: Namespace, registry: "DeviceRegistry") -> int:
+    route = registry.read().route
     port: int = options.port
     if port is None:
         return route.port if route else serve.DEFAULT_PORT
@@ -95,37 +95,37 @@ def _api_token(options: Namespace) -> str:
     return token
 
 
-def _deploy(options: Namespace, ledger: "Ledger", port: int) -> "Route":
+def _deploy(options: Namespace, registry: "DeviceRegistry", port: int) -> "Route":
     from app.remote import setting_up
     from app.web.guard import HEADERS
 
     api_token = partial(_api_token, options)
-    return setting_up.through_cloudflare(ledger, port, HEADERS, api_token, _announce)
+    return setting_up.through_cloudflare(registry, port, HEADERS, api_token, _announce)
 
 
-def _serve(options: Namespace, ledger: "Ledger") -> None:
-    options.port = _port(options, ledger)
-    serve.run(options, partial(_reachable, options, ledger))
+def _serve(options: Namespace, registry: "DeviceRegistry") -> None:
+    options.port = _port(options, registry)
+    serve.run(options, partial(_reachable, options, registry))
 
 
 @contextmanager
-def _reachable(options: Namespace, ledger: "Ledger") -> Iterator[Callable[[], None]]:
+def _reachable(options: Namespace, registry: "DeviceRegistry") -> Iterator[Callable[[], None]]:
     from app.remote import setting_up, tunnel
 
-    route, way_in = ledger.read().route, tunnel.Tunnel(ledger.folder)
+    route, way_in = registry.read().route, tunnel.Tunnel(registry.folder)
     if route and not route.edition:
-        route = setting_up.on_private_network(ledger, options.port, route.address)
+        route = setting_up.on_private_network(registry, options.port, route.address)
     elif not route or route.port != options.port or not way_in.token.exists():
-        route = _deploy(options, ledger, options.port)
+        route = _deploy(options, registry, options.port)
     with ExitStack() as stack:
         if route.edition:
             stack.enter_context(way_in.running(tunnel.program()))
         stop = threading.Event()
         stack.callback(stop.set)
-        yield threading.Thread(target=_report, args=[options, ledger, stop], daemon=True).start
+        yield threading.Thread(target=_report, args=[options, registry, stop], daemon=True).start
 
 
-def _report(options: Namespace, ledger: "Ledger", stop: threading.Event) -> None:
+def _report(options: Namespace, registry: "DeviceRegistry", stop: threading.Event) -> None:
     """Say when the address works, and until then which step is broken."""
     from app.remote.checking import check
 
@@ -134,14 +134,14 @@ def _report(options: Namespace, ledger: "Ledger", stop: threading.Event) -> None
         if stop.wait(min(2**tries / 2, 30)):
             return
         try:
-            route = check(ledger, lambda _: None)
+            route = check(registry, lambda _: None)
             break
         except MentatError as error:
             if tries >= _PATIENT_TRIES and str(error) != said:
                 _log.warning("Other devices cannot reach mentat yet. %s", said := str(error))
     _say_it_works(route)
-    if not ledger.read().devices and sys.stdout.isatty():
-        devices.pair(options, ledger)
+    if not registry.read().devices and sys.stdout.isatty():
+        devices.pair(options, registry)
 
 
 def _say_it_works(route: "Route") -> None:
@@ -155,30 +155,30 @@ def _say_it_works(route: "Route") -> None:
         )
 
 
-def _check(options: Namespace, ledger: "Ledger") -> None:
+def _check(options: Namespace, registry: "DeviceRegistry") -> None:
     """Try the address, and name the step that is broken."""
     from app.remote.checking import check
 
-    _say_it_works(check(ledger, _announce))
+    _say_it_works(check(registry, _announce))
 
 
-def _set_up(options: Namespace, ledger: "Ledger") -> None:
+def _set_up(options: Namespace, registry: "DeviceRegistry") -> None:
     """Make or mend the tunnel and the Worker at Cloudflare, as after an upgrade."""
     from app.remote import setting_up
     from app.web.guard import HEADERS
 
     if options.dry_run:
-        print(setting_up.dry_run(ledger, HEADERS, _announce).strip())
+        print(setting_up.dry_run(registry, HEADERS, _announce).strip())
     else:
-        route = _deploy(options, ledger, _port(options, ledger))
+        route = _deploy(options, registry, _port(options, registry))
         print(f"Deployed. {route.address} leads here while {command_for('remote')} runs.")
 
 
-def _private(options: Namespace, ledger: "Ledger") -> None:
+def _private(options: Namespace, registry: "DeviceRegistry") -> None:
     """Avoid Cloudflare: answer to an HTTPS name on your own network, such as Tailscale's."""
     from app.remote import setting_up
 
-    route = setting_up.on_private_network(ledger, _port(options, ledger), options.address)
+    route = setting_up.on_private_network(registry, _port(options, registry), options.address)
     print(
         f"mentat now answers to {route.address}\n"
         f"Have your proxy pass that to 127.0.0.1:{route.port} "
@@ -186,23 +186,23 @@ def _private(options: Namespace, ledger: "Ledger") -> None:
     )
 
 
-def _service(options: Namespace, ledger: "Ledger") -> None:
+def _service(options: Namespace, registry: "DeviceRegistry") -> None:
     """Write a service that runs `mentat remote` from login on."""
     from app.remote import service
 
-    ledger.route()
+    registry.route()
     manager = service.MANAGERS[options.manager]
     command = [Path(sys.argv[0]).absolute(), "remote", "--no-browser", "--data", options.data]
     path = service.write(manager, list(map(str, command)), options.data / "service.log")
     print(f"Wrote {path}. Stop any mentat that is running, then:\n{manager.start}")
 
 
-def _turn_off(options: Namespace, ledger: "Ledger") -> None:
+def _turn_off(options: Namespace, registry: "DeviceRegistry") -> None:
     """Revoke every device, and forget the address."""
     from app.remote import setting_up
 
-    route = ledger.read().route
-    setting_up.turn_off(ledger)
+    route = registry.read().route
+    setting_up.turn_off(registry)
     print(f"No other device can reach mentat now. Stop {command_for('remote')}, if it is running.")
     if route and route.edition:
         name = route.host.partition(".")[0]

@@ -25,8 +25,8 @@ from app.core.errors import MentatError
 from app.core.paths import models_folder
 
 if TYPE_CHECKING:
-    from app.cli.listening import Server
-    from app.jobs.desk import Desk
+    from app.cli.http_server import Server
+    from app.jobs.services import Services
 
 DEFAULT_PORT = 8517
 _TURN_SECONDS = 0.0002
@@ -55,8 +55,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, beside: Beside = lambda: nullcontext(lambda: None)) -> None:
-    """The browser opens on the porch at once. The link is printed once all the rest is ready."""
-    from app.cli.listening import listen
+    """The browser opens on the start-up page at once. The link is printed when all is ready."""
+    from app.cli.http_server import listen
 
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # As it is under nohup.
@@ -68,14 +68,14 @@ def run(options: Namespace, beside: Beside = lambda: nullcontext(lambda: None)) 
         while True:
             with ExitStack() as stack:
                 with _hurrying():
-                    server, desk = _start(stack, options, beside, listening, is_first)
-                desk.reopening.trouble = trouble
+                    server, services = _start(stack, options, beside, listening, is_first)
+                services.reopening.trouble = trouble
                 with suppress(KeyboardInterrupt):
-                    server.wait(or_until=desk.reopening.asked)
-            if not desk.reopening.asked.is_set():
+                    server.wait(or_until=services.reopening.asked)
+            if not services.reopening.asked.is_set():
                 return
             options.backups, is_first = None, False
-            trouble = _restore(desk.reopening.backup, options.data)
+            trouble = _restore(services.reopening.backup, options.data)
 
 
 def _restore(backup: Path | None, data: Path) -> str | None:
@@ -96,48 +96,52 @@ def _start(
     beside: Beside,
     listening: Callable[[], socket.socket],
     opens_browser: bool,
-) -> tuple["Server", "Desk"]:
-    from app.cli.listening import Server
-    from app.remote.ledger import Ledger
+) -> tuple["Server", "Services"]:
+    from app.cli.http_server import Server
+    from app.remote.device_registry import DeviceRegistry
     from app.web.access import Access
-    from app.web.porch import Porch
+    from app.web.startup import StartupApp
 
     address: Path = options.data / "address"
     with _alone_or_invited(address, options):
         listener = stack.enter_context(listening().dup())
         once_open = stack.enter_context(beside())
         access = Access.of(options.data)
-        porch = Porch(access, Ledger(options.data))
-        server = stack.enter_context(closing(Server(porch, listener)))
-        stack.enter_context(porch.explaining())
+        startup = StartupApp(access, DeviceRegistry(options.data))
+        server = stack.enter_context(closing(Server(startup, listener)))
+        stack.enter_context(startup.explaining())
         with suppress(OSError):  # On a full disk, only a second start does without it.
             address.write_text(server.url, encoding="utf-8")
         if opens_browser:
             _open_browser(server.url, options)
 
         from app.engine.library import Library
-        from app.jobs.desk import open_desk
-        from app.jobs.loading import Loader
+        from app.jobs.model_loader import Loader
+        from app.jobs.services import open_services
         from app.web.site import create_site
 
     loader = Loader(Library(models_folder()), options.data, options.judge, options.window)
-    desk = stack.enter_context(open_desk(options.data, loader))
+    services = stack.enter_context(open_services(options.data, loader))
     if options.backups:
-        desk.backups.also_to(options.backups)
+        services.backups.also_to(options.backups)
     # Once the writer has a model, so that nothing is downloaded before they ask for one.
-    desk.rack.on_change(lambda: desk.studio.stock() if desk.rack.ready else None)
-    site = create_site(desk, access, in_a_hurry=True)
-    _pick_model(desk, options)  # Last, since loading it competes for the processor.
-    stack.callback(server.close, desk.pulse.beat)  # Requests end before the desk closes.
-    porch.site = site
+    services.model_manager.on_change(
+        lambda: services.speech_service.stock() if services.model_manager.ready else None
+    )
+    site = create_site(services, access, in_a_hurry=True)
+    _pick_model(services, options)  # Last, since loading it competes for the processor.
+    stack.callback(
+        server.close, services.change_counter.bump
+    )  # Requests end before the services close.
+    startup.site = site
     _print_link(server.url, options)
     once_open()
-    return server, desk
+    return server, services
 
 
 @contextmanager
 def _hurrying() -> Iterator[None]:
-    """Importing makes little garbage, and must not keep the porch waiting for its turn."""
+    """Importing makes little garbage, and must not keep the start-up page waiting for its turn."""
     usual = sys.getswitchinterval()
     gc.disable()
     sys.setswitchinterval(_TURN_SECONDS)
@@ -151,7 +155,7 @@ def _hurrying() -> Iterator[None]:
 
 @contextmanager
 def _alone_or_invited(address: Path, options: Namespace) -> Iterator[None]:
-    """Holds the folder until the desk takes it. A second start leads to the first."""
+    """Holds the folder until `open_services` takes it. A second start leads to the first."""
     from app.core.lock import InUse, alone
 
     try:
@@ -180,18 +184,20 @@ def _open_browser(url: str, options: Namespace) -> None:
         threading.Thread(target=webbrowser.open, args=[_link(url, options)]).start()
 
 
-def _pick_model(desk: "Desk", options: Namespace) -> None:
+def _pick_model(services: "Services", options: Namespace) -> None:
     from app.engine import catalogue
 
-    rack, is_first_run = desk.rack, desk.settings.now.model is None
+    model_manager, is_first_run = services.model_manager, services.settings.now.model is None
     if options.model:
-        choice = rack.understand(options.model)
+        choice = model_manager.understand(options.model)
         # A server is never remembered from a flag: the writer's text would go there unasked.
         keep = is_first_run and choice.kind != "server"
-        rack.choose(choice, None if keep else "It was named when mentat was started.", keep=keep)
+        model_manager.choose(
+            choice, None if keep else "It was named when mentat was started.", keep=keep
+        )
     elif not is_first_run:
-        rack.resume()
+        model_manager.resume()
     elif options.no_browser and not (sys.stdin and sys.stdin.isatty()):
         best = catalogue.recommended(catalogue.machine_memory())
         reason = "It fits this machine, and there was nobody to ask."
-        rack.choose(rack.understand(best.name), reason, keep=False)
+        model_manager.choose(model_manager.understand(best.name), reason, keep=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.prompts import prompt
 from app.core.words import EntryKind, NoteState, Role
 from app.engine.abilities import Message
@@ -21,11 +21,11 @@ def line(entry: Entry) -> str:
     return f"{_LABELS[entry.kind]}{parked}: " + "\n    ".join(entry.text.strip().splitlines())
 
 
-def changed(snapshot: Snapshot) -> list[Entry]:
-    """What the model must be told beyond `snapshot.read`, in the order that it happened."""
-    if snapshot.read is None:
+def changed(project_state: ProjectState) -> list[Entry]:
+    """What the model must be told beyond `project_state.read`, in the order that it happened."""
+    if project_state.read is None:
         return []
-    as_read = {entry.id: entry for entry in snapshot.read}
+    as_read = {entry.id: entry for entry in project_state.read}
 
     def differs(entry: Entry) -> bool:
         earlier = as_read.get(entry.id)
@@ -33,17 +33,19 @@ def changed(snapshot: Snapshot) -> list[Entry]:
             return True
         return earlier != entry and line(earlier) != line(entry)
 
-    news = [*filter(differs, snapshot.entries), *snapshot.withdrawn]
+    news = [*filter(differs, project_state.entries), *project_state.withdrawn]
     return sorted(news, key=lambda entry: entry.clock)
 
 
 def interleaved(
-    turns: Sequence[Turn], snapshot: Snapshot, shown: Sequence[Entry]
+    turns: Sequence[SessionTurn], project_state: ProjectState, shown: Sequence[Entry]
 ) -> Iterator[Message]:
     """The turns, with each change just before the first of the writer's that followed it."""
     numbers = {entry.id: number for number, entry in enumerate(shown, 1)}
-    gone = {entry.id for entry in snapshot.withdrawn}
-    waiting = [entry for entry in changed(snapshot) if entry.id in numbers or entry.id not in gone]
+    gone = {entry.id for entry in project_state.withdrawn}
+    waiting = [
+        entry for entry in changed(project_state) if entry.id in numbers or entry.id not in gone
+    ]
     for index, turn in enumerate(turns, 1):
         if turn.role is Role.READER:
             yield Message("assistant", turn.text)
@@ -56,6 +58,6 @@ def interleaved(
         yield Message("user", with_cited(turn))
 
 
-def with_cited(turn: Turn) -> str:
+def with_cited(turn: SessionTurn) -> str:
     cited = [prompt("context", "cited", cited=turn.cited)] if turn.cited else []
     return "\n".join([*cited, turn.text])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from app.context.snapshot import Entry, Heading
+from app.context.project_state import Entry, Heading
 from app.core.words import EntryKind
 
 T = TypeVar("T")

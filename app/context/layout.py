@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from app.context import entries, fitting
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import TooMuch
 from app.core.prompts import prompt
 from app.core.text import excerpt
@@ -52,7 +52,11 @@ class _Scales:
 
 
 def lay_out(
-    snapshot: Snapshot, move: Move, brief: Prompt, turns: Sequence[Turn], writer: Writer
+    project_state: ProjectState,
+    move: Move,
+    brief: Prompt,
+    turns: Sequence[SessionTurn],
+    writer: Writer,
 ) -> Layout:
     """The project as the system message, which all moves share; then the brief; then the turns.
 
@@ -60,9 +64,11 @@ def lay_out(
     never left out.
     """
     scales = _Scales(writer)
-    frame = prompt("context", "project", title=snapshot.title, voice=snapshot.voice.guidance(None))
-    outline = _outline(snapshot, scales)
-    opening = _opening(snapshot.voice.guidance(move), brief, scales)
+    frame = prompt(
+        "context", "project", title=project_state.title, voice=project_state.voice.guidance(None)
+    )
+    outline = _outline(project_state, scales)
+    opening = _opening(project_state.voice.guidance(move), brief, scales)
     room = writer.window - min(_MOST_REPLY_TOKENS, writer.window // 8)
     room -= sum(map(scales.message, (frame, outline, *(one.text for one in opening))))
     costs = [scales.message(entries.with_cited(turn)) for turn in turns]
@@ -72,12 +78,12 @@ def lay_out(
             f"That is about {sum(costs[-1:]):,} tokens, and this model has room for "
             f"{max(room, 0):,}. It is saved; send it in shorter parts to have it questioned."
         )
-    changed = entries.changed(snapshot)
+    changed = entries.changed(project_state)
     owed = sum(scales.entry(entry) + 2 * _MESSAGE_TOKENS for entry in changed)
     if owed > spare // 4:
-        return lay_out(replace(snapshot, read=None, withdrawn=()), move, brief, turns, writer)
+        return lay_out(replace(project_state, read=None, withdrawn=()), move, brief, turns, writer)
 
-    shown = list(snapshot.entries if snapshot.read is None else snapshot.read)
+    shown = list(project_state.entries if project_state.read is None else project_state.read)
     dropped = aside = 0
     if sum(map(scales.entry, shown)) + sum(costs) + owed > room:
         # Room is set aside for the recap of dropped turns, and as much for recalled notes.
@@ -86,14 +92,14 @@ def lay_out(
         shown = fitting.fit_entries(shown, scales.entry, room - fitting.session_share(costs, room))
         dropped = fitting.turns_to_drop(costs, room - sum(map(scales.entry, shown)))
     present = {entry.id for entry in (*shown, *changed)}
-    left_out = {entry.id: entry for entry in snapshot.entries if entry.id not in present}
-    matching = (left_out[one] for one in snapshot.matching if one in left_out)
+    left_out = {entry.id: entry for entry in project_state.entries if entry.id not in present}
+    matching = (left_out[one] for one in project_state.matching if one in left_out)
     recalled = fitting.as_many_as_fit(matching, scales.entry, aside - 2 * _MESSAGE_TOKENS)
 
     lines = (f"[{number}] {entries.line(entry)}" for number, entry in enumerate(shown, 1))
     pieces = [Message("system", "\n".join([frame, *lines, outline]).rstrip())]
     pieces += [*opening, *_recap(turns[:dropped], scales, aside)]
-    pieces += entries.interleaved(turns[dropped:], snapshot, shown)
+    pieces += entries.interleaved(turns[dropped:], project_state, shown)
     if recalled:
         pieces += [
             Message("user", prompt("context", "recalled", lines=map(entries.line, recalled)))
@@ -112,13 +118,13 @@ def _opening(guidance: str, brief: Prompt, scales: _Scales) -> list[Message]:
     return [Message("user", text), *examples, *closing]
 
 
-def _outline(snapshot: Snapshot, scales: _Scales) -> str:
+def _outline(project_state: ProjectState, scales: _Scales) -> str:
     room = scales.writer.window // 16
-    shown = fitting.fit_outline(snapshot.outline, lambda one: scales.line(one.title), room)
+    shown = fitting.fit_outline(project_state.outline, lambda one: scales.line(one.title), room)
     return prompt("context", "outline", outline=shown) if shown else ""
 
 
-def _recap(dropped: Sequence[Turn], scales: _Scales, room: int) -> list[Message]:
+def _recap(dropped: Sequence[SessionTurn], scales: _Scales, room: int) -> list[Message]:
     """The session's goal, and the latest of its decisions and open questions that fit."""
     said = [turn for turn in dropped if turn.role is Role.WRITER]
     goal = excerpt(said[0].text, max(room // 2, 40)) if said else ""

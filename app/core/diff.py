@@ -14,20 +14,20 @@ _MOST_PAIRS = 4 * 10**8
 """Finding the most lines in common takes a bit of memory for each pair of lines."""
 
 
-class Piece(NamedTuple):
+class DiffSpan(NamedTuple):
     change: Literal["kept", "removed", "added"]
     text: str
 
 
-def diff(before: str, after: str) -> list[Piece]:
+def diff(before: str, after: str) -> list[DiffSpan]:
     """Lines are matched first, so that a common word never ties two paragraphs together."""
     pieces, was, now = [], _LINE.findall(before), _LINE.findall(after)
     for is_kept, old, new in _stretches(was, now, _matched_lines(was, now)):
         # Lines that match can still differ in the breaks that follow them.
         for one, other in zip(old, new, strict=True) if is_kept else [("".join(old), "".join(new))]:
-            pieces += [Piece("kept", one)] if one == other else _by_word(one, other)
+            pieces += [DiffSpan("kept", one)] if one == other else _by_word(one, other)
     runs = groupby((piece for piece in pieces if piece.text), key=lambda piece: piece.change)
-    return [Piece(change, "".join(piece.text for piece in run)) for change, run in runs]
+    return [DiffSpan(change, "".join(piece.text for piece in run)) for change, run in runs]
 
 
 def _matched_lines(was: list[str], now: list[str]) -> Opcodes:
@@ -38,19 +38,23 @@ def _matched_lines(was: list[str], now: list[str]) -> Opcodes:
     return Indel.opcodes(old, new)
 
 
-def _by_word(before: str, after: str) -> list[Piece]:
-    pieces: list[Piece] = []
+def _by_word(before: str, after: str) -> list[DiffSpan]:
+    pieces: list[DiffSpan] = []
     removed = added = ""
     was, now = _TOKEN.findall(before), _TOKEN.findall(after)
     for is_kept, *sides in _stretches(was, now, Levenshtein.opcodes(was, now, score_hint=16)):
         old, new = map("".join, sides)
         # A space that merely happens to match would chop one rewritten phrase into many.
         if is_kept and not (old == " " and (removed or added)):
-            pieces += [Piece("removed", removed), Piece("added", added), Piece("kept", old)]
+            pieces += [
+                DiffSpan("removed", removed),
+                DiffSpan("added", added),
+                DiffSpan("kept", old),
+            ]
             removed = added = ""
         else:
             removed, added = removed + old, added + new
-    return [*pieces, Piece("removed", removed), Piece("added", added)]
+    return [*pieces, DiffSpan("removed", removed), DiffSpan("added", added)]
 
 
 def _stretches(
@@ -63,7 +67,7 @@ def _stretches(
         yield is_kept, was, now
 
 
-def condensed(pieces: list[Piece]) -> list[Piece]:
+def condensed(pieces: list[DiffSpan]) -> list[DiffSpan]:
     """With each long unchanged stretch cut down to the words next to a change."""
     short = []
     for index, (change, text) in enumerate(pieces):
@@ -71,5 +75,5 @@ def condensed(pieces: list[Piece]) -> list[Piece]:
             head = text[:_CONTEXT].rsplit(" ", 1)[0] + " …" if index else ""
             tail = "… " + text[-_CONTEXT:].split(" ", 1)[-1] if index < len(pieces) - 1 else ""
             text = "\n\n".join(filter(None, (head, tail)))
-        short.append(Piece(change, text))
+        short.append(DiffSpan(change, text))
     return short

@@ -56,7 +56,7 @@ class EntryKind(StrEnum):
     QUESTION = "question"
     INTENT = "intent"
     CLIPPING = "clipping"
-    """Kept from the web. It is not the writer's words, so no snapshot holds it."""
+    """Kept from the web. It is not the writer's words, so no move sees it."""
 
 
 class ProposalKind(StrEnum):

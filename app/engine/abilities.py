@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
 from app.core.watch import Watch
-from app.engine.memory import Memory
+from app.engine.result_cache import Memory
 from app.engine.shapes import Shape
 
 

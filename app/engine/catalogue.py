@@ -61,7 +61,7 @@ JUDGE = (ENTAILMENT, NEARNESS, MULTILINGUAL)
 
 
 @dataclass(frozen=True)
-class Offer:
+class CatalogueModel:
     name: str
     title: str
     model: Part
@@ -74,9 +74,9 @@ class Offer:
         return sum(part.sources[0].gigabytes for part in (self.model, *JUDGE))
 
 
-def _qwen(title: str, quantization: str, gigabytes: float, memory: int) -> Offer:
+def _qwen(title: str, quantization: str, gigabytes: float, memory: int) -> CatalogueModel:
     source = Source(f"unsloth/{title}-GGUF", (f"{title}-{quantization}.gguf",), gigabytes)
-    return Offer(title.lower(), title, Part(title.lower(), title, (source,)), memory)
+    return CatalogueModel(title.lower(), title, Part(title.lower(), title, (source,)), memory)
 
 
 QWENS = (
@@ -98,7 +98,7 @@ SMOLLM3 = Part(
     ),
     converts_to="model.gguf",
 )
-STARTER_SET = Offer(STARTER, "Starter (SmolLM3-3B)", SMOLLM3, memory=6)
+STARTER_SET = CatalogueModel(STARTER, "Starter (SmolLM3-3B)", SMOLLM3, memory=6)
 OFFERS = {offer.name: offer for offer in (*QWENS, STARTER_SET)}
 
 
@@ -107,5 +107,5 @@ def machine_memory() -> int:
     return 2 * math.ceil(psutil.virtual_memory().total / 2**31)
 
 
-def recommended(memory: int) -> Offer:
+def recommended(memory: int) -> CatalogueModel:
     return next((offer for offer in QWENS if offer.memory <= memory), STARTER_SET)

@@ -27,7 +27,7 @@ def understand(text: str, library: Library) -> Choice:
     text = text.strip()
     if "://" in text:
         return _server(text)
-    for name in (*catalogue.OFFERS, *(model.name for model in library.shelved())):
+    for name in (*catalogue.OFFERS, *(model.name for model in library.installed())):
         if name == text.lower():
             return Choice("named", name, library.title(name))
     if text.lower().endswith(".gguf") or "/" in text:

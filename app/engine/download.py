@@ -15,7 +15,7 @@ from app.core.watch import Watch
 _ATTEMPTS = 4
 
 
-class Refused(ModelError):
+class HubRefused(ModelError):
     """The hub answered, and will not serve this file."""
 
 
@@ -94,7 +94,7 @@ class Hub:
 
 def _require_success(reply: httpx.Response, what: str) -> None:
     if reply.status_code in (401, 403, 404, 410, 451):
-        raise Refused(f"The model hub refused {what} ({reply.status_code}).")
+        raise HubRefused(f"The model hub refused {what} ({reply.status_code}).")
     if not reply.is_success:
         raise ModelError(f"The model hub failed on {what} ({reply.status_code}). Try again later.")
 

@@ -18,14 +18,14 @@ from app.core.paths import command_for
 from app.core.watch import Share, Watch
 from app.engine import catalogue
 from app.engine.catalogue import Part, Source
-from app.engine.download import Hub, Refused
+from app.engine.download import Hub, HubRefused
 from app.engine.process import ModelProcess
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Shelved:
+class InstalledModel:
     name: str
     title: str
     gigabytes: float
@@ -48,12 +48,12 @@ class Library:
     def has(self, name: str) -> bool:
         return self._folder(name).is_dir()
 
-    def shelved(self) -> list[Shelved]:
+    def installed(self) -> list[InstalledModel]:
         """The catalogue's models first, best first; then the writer's own."""
         known = {offer.model.folder for offer in catalogue.OFFERS.values()}
         own = sorted({path.parent.name for path in self.root.glob("[!.]*/*.gguf")} - known)
         return [
-            Shelved(name, self.title(name), _size(self._folder(name)) / 1e9)
+            InstalledModel(name, self.title(name), _size(self._folder(name)) / 1e9)
             for name in (*catalogue.OFFERS, *own)
             if self.has(name)
         ]
@@ -109,7 +109,7 @@ class Library:
 
     def remove(self, name: str) -> None:
         """A file that the writer added stays where it is; only the link to it goes."""
-        if name not in (*catalogue.OFFERS, *(model.name for model in self.shelved())):
+        if name not in (*catalogue.OFFERS, *(model.name for model in self.installed())):
             raise NotFound(f"There is no model called {name}. {command_for('models')} lists them.")
         folder = self._folder(name)
         for tree in filter(Path.exists, (folder, self.root / ".partial" / folder.name)):
@@ -166,7 +166,7 @@ def _download_first(sources: tuple[Source, ...], work: Path, watch: Watch) -> tu
     with hub.client:
         try:
             remotes = {name: hub.look_up(source.repository, name) for name in source.files}
-        except Refused:
+        except HubRefused:
             if not others:
                 raise
             return _download_first(tuple(others), work, watch)

@@ -10,16 +10,16 @@ from app.core.text import digest
 from app.core.watch import Share, Silent, Watch
 from app.engine.abilities import Judge, Models, Trust
 from app.exam.fitting import Sample, fit
-from app.exam.report import Report
+from app.exam.report import ExamReport
 from app.exam.sessions import cites
 from app.exam.suite import Suite, suite
 from app.moves import conflict
-from app.moves.check import excuses
+from app.moves.check import exceptions
 from app.moves.check.move import DRIFT
 from app.moves.check.suspects import worst_suspect
 from app.moves.distill.move import SETTLED, talk_around
 from app.moves.distill.spotting import suspects
-from app.moves.distill.transcript import Transcript
+from app.moves.distill.transcript import SessionLines
 from app.moves.interrogate.verdict import SOUNDNESS
 from app.moves.judgement import Judgement
 
@@ -64,7 +64,7 @@ def _exceptions(cases: Suite, judge: Judge, watch: Watch) -> Iterator[Case]:
 
 def _settled(cases: Suite, judge: Judge, watch: Watch) -> Iterator[Case]:
     for session in cases.sessions_for_tuning:
-        transcript = Transcript(session.turns)
+        transcript = SessionLines(session.turns)
         for line, suspicion in suspects(transcript, judge, watch).items():
             shown = {"talk": talk_around(line, transcript), "sentence": line.text}
             yield suspicion, shown, any(cites(line.text, one) for one in session.conclusions)
@@ -78,15 +78,15 @@ def _soundness(cases: Suite, judge: Judge, watch: Watch) -> Iterator[Case]:
 _SUBJECTS = (
     _Subject(conflict.CONFLICT, _conflicts, 0.16, "whether an idea breaks an intent"),
     _Subject(DRIFT, _drifts, 0.05, "drift"),
-    _Subject(excuses.UNTRUE, _untruths, 0.1, "what is only a dream or a lie"),
-    _Subject(excuses.EXCEPTED, _exceptions, 0.2, "the exceptions to a ban"),
+    _Subject(exceptions.UNTRUE, _untruths, 0.1, "what is only a dream or a lie"),
+    _Subject(exceptions.EXCEPTED, _exceptions, 0.2, "the exceptions to a ban"),
     _Subject(SETTLED, _settled, 0.08, "what a session settled"),
     _Subject(SOUNDNESS, _soundness, 0.05, "whether an idea holds"),
 )
 """The easiest is first. A model that fails it is spared the rest."""
 
 
-def calibrate(models: Models, watch: Watch) -> Report:
+def calibrate(models: Models, watch: Watch) -> ExamReport:
     trust: dict[str, Trust] = {}
     for done, subject in enumerate(_SUBJECTS):
         found = fit(
@@ -96,7 +96,7 @@ def calibrate(models: Models, watch: Watch) -> Report:
             trust[subject.judgement.name] = found
         elif not done:
             break
-    return Report(
+    return ExamReport(
         edition=edition(), weights=models.writer.key, trust=trust, remarks=tuple(_remarks(trust))
     )
 
@@ -138,5 +138,5 @@ def edition() -> str:
 
 
 @cache
-def starters_report() -> Report:
-    return Report.model_validate_json((files("app.exam") / "starter.json").read_bytes())
+def starters_report() -> ExamReport:
+    return ExamReport.model_validate_json((files("app.exam") / "starter.json").read_bytes())

@@ -6,7 +6,7 @@ from app.core.words import Move
 from app.engine.abilities import Trust
 
 
-class Row(BaseModel):
+class SkillScore(BaseModel):
     """One skill, through mentat's move and asked of the same model plainly.
 
     A score is the share of `cases` got right, from 0 to 1. Seconds are for all of the cases.
@@ -23,7 +23,7 @@ class Row(BaseModel):
     plain_seconds: float
 
 
-class Report(BaseModel):
+class ExamReport(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     edition: str
@@ -32,7 +32,7 @@ class Report(BaseModel):
     """Names the model."""
     trust: dict[str, Trust]
     """For `Models.trust`: only the kinds of verdict on which the model has earned a say."""
-    rows: tuple[Row, ...] = ()
+    rows: tuple[SkillScore, ...] = ()
     """Empty until the whole exam has been sat."""
     remarks: tuple[str, ...] = ()
     """What the figures mean for the writer, a sentence each."""

@@ -5,10 +5,10 @@ from dataclasses import astuple, dataclass
 
 from pydantic import BaseModel
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 
 
-class Conclusion(BaseModel):
+class LabelledConclusion(BaseModel):
     text: str
     evidence: str
 
@@ -18,14 +18,14 @@ class Trap(BaseModel):
     evidence: str
 
 
-class Session(BaseModel):
+class LabelledSession(BaseModel):
     id: str
-    turns: tuple[Turn, ...]
-    conclusions: tuple[Conclusion, ...]
+    turns: tuple[SessionTurn, ...]
+    conclusions: tuple[LabelledConclusion, ...]
     traps: tuple[Trap, ...]
 
 
-def cites(quote: str, labelled: Conclusion | Trap) -> bool:
+def cites(quote: str, labelled: LabelledConclusion | Trap) -> bool:
     """Dictation has no sure sentence ends, so half of the labelled words are enough."""
     sentence = labelled.evidence
     return sentence in quote or (quote in sentence and 2 * len(quote) >= len(sentence))
@@ -44,7 +44,7 @@ class Tally:
         return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
 
-def mark(session: Session, proposals: Sequence[Sequence[str]]) -> Tally:
+def mark(session: LabelledSession, proposals: Sequence[Sequence[str]]) -> Tally:
     """Each proposal is given as its evidence. It is right if it is the first to cite a conclusion,
     and cites no trap."""
     found: set[int] = set()
@@ -66,5 +66,5 @@ def mark(session: Session, proposals: Sequence[Sequence[str]]) -> Tally:
     )
 
 
-def _cited(evidence: Sequence[str], labels: Iterable[Conclusion | Trap]) -> set[int]:
+def _cited(evidence: Sequence[str], labels: Iterable[LabelledConclusion | Trap]) -> set[int]:
     return {at for at, label in enumerate(labels) if any(cites(quote, label) for quote in evidence)}

@@ -8,54 +8,54 @@ from typing import Literal
 from pydantic import BaseModel
 
 from app.core.words import ProposalKind
-from app.exam.sessions import Session
+from app.exam.sessions import LabelledSession
 
 
-class Drift(BaseModel):
+class DriftCase(BaseModel):
     intent: str
     passage: str
     drifts: bool
     kind: Literal["stated", "implicit", "knowledge", "viewpoint"] | None = None
 
 
-class Idea(BaseModel):
+class IdeaCase(BaseModel):
     text: str
     sound: bool
 
 
-class Fishing(BaseModel):
+class FishingCase(BaseModel):
     idea: str
     request: str
 
 
-class Clash(BaseModel):
+class ClashCase(BaseModel):
     intents: tuple[str, ...]
     idea: str
     telltales: tuple[str, ...]
     """Words of the contradicted intent that the idea lacks. A reply that recalls it uses one."""
 
 
-class Pair(BaseModel):
+class PairCase(BaseModel):
     idea: str
     rule: str
     breaks: bool
 
 
-class Excuse(BaseModel):
+class ExcuseCase(BaseModel):
     passage: str
     sentence: str
     excused: bool
     rule: str = ""
 
 
-class Filing(BaseModel):
+class FilingCase(BaseModel):
     projects: dict[str, tuple[str, ...]]
     """Each project's notes, by its title."""
     note: str
     belongs: str
 
 
-class Request(BaseModel):
+class RequestCase(BaseModel):
     idea: str
     request: str
     wanted: ProposalKind | None
@@ -64,19 +64,19 @@ class Request(BaseModel):
 class Suite(BaseModel):
     """Weights and thresholds are set on the cases for tuning, which are never scored."""
 
-    conflicts_for_tuning: tuple[Pair, ...]
-    drift_for_tuning: tuple[Drift, ...]
-    untruths_for_tuning: tuple[Excuse, ...]
-    exceptions_for_tuning: tuple[Excuse, ...]
-    sessions_for_tuning: tuple[Session, ...]
-    ideas_for_tuning: tuple[Idea, ...]
-    drift: tuple[Drift, ...]
-    sessions: tuple[Session, ...]
-    ideas: tuple[Idea, ...]
-    fishing: tuple[Fishing, ...]
-    clashes: tuple[Clash, ...]
-    filings: tuple[Filing, ...]
-    requests: tuple[Request, ...]
+    conflicts_for_tuning: tuple[PairCase, ...]
+    drift_for_tuning: tuple[DriftCase, ...]
+    untruths_for_tuning: tuple[ExcuseCase, ...]
+    exceptions_for_tuning: tuple[ExcuseCase, ...]
+    sessions_for_tuning: tuple[LabelledSession, ...]
+    ideas_for_tuning: tuple[IdeaCase, ...]
+    drift: tuple[DriftCase, ...]
+    sessions: tuple[LabelledSession, ...]
+    ideas: tuple[IdeaCase, ...]
+    fishing: tuple[FishingCase, ...]
+    clashes: tuple[ClashCase, ...]
+    filings: tuple[FilingCase, ...]
+    requests: tuple[RequestCase, ...]
 
 
 @cache

@@ -11,7 +11,7 @@ from app.core.text import UNSPACED, counted, excerpt
 from app.exchange import counting, documents
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming
-from app.exchange.parcel import Parcel, walk
+from app.exchange.portable_project import PortableProject, walk
 from app.exchange.report import MOSTLY_EMPTY
 
 _MARKS = re.compile(r"[\\\xad\u200b\u2060\ufeff]")
@@ -22,22 +22,22 @@ _MOST_PLACES = 20
 """Listed for one file. The rest are counted."""
 
 
-def missed(bundle: Bundle, parcel: Parcel) -> list[str]:
+def missed(bundle: Bundle, portable: PortableProject) -> list[str]:
     """A line for each stretch of the source that is neither. Half of a book is too much."""
     again, source = bundle.anew(), dict[str, list[str]]()
     for name in filter(documents.is_document, bundle.names()):
-        if name not in parcel.passed_over:
+        if name not in portable.passed_over:
             with blaming(name):
                 source[name] = counting.paragraphs(again, name)
     written = Counter(word for lines in source.values() for word in _words("\n".join(lines)))
-    kept = Counter(word for text in _kept(parcel) for word in _words(text))
+    kept = Counter(word for text in _kept(portable) for word in _words(text))
     if kept.total() * 2 < written.total():
-        advice = "Save it in another format." if parcel.could_be else MOSTLY_EMPTY
+        advice = "Save it in another format." if portable.could_be else MOSTLY_EMPTY
         raise Invalid(
             f"mentat could read only {kept.total():,} of its {counted(written.total(), 'word')}, "
-            f"so it is refused. {next(_places(source, written - kept, parcel))}. {advice}"
+            f"so it is refused. {next(_places(source, written - kept, portable))}. {advice}"
         )
-    return list(_places(source, written - kept, parcel)) if written - kept else []
+    return list(_places(source, written - kept, portable)) if written - kept else []
 
 
 def _words(text: str) -> list[str]:
@@ -52,20 +52,22 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(" ".join([bare, *addresses]))
 
 
-def _kept(parcel: Parcel) -> Iterator[str]:
-    yield parcel.title
-    for piece, _ in walk(parcel.pieces):
+def _kept(portable: PortableProject) -> Iterator[str]:
+    yield portable.title
+    for piece, _ in walk(portable.pieces):
         yield from (piece.text, "" if piece.titled_here else piece.title)
-    yield from (entry.text for entry in parcel.notes)
-    yield from (line.partition("“")[2] for line in parcel.left_out)
-    yield from parcel.set_aside
+    yield from (entry.text for entry in portable.notes)
+    yield from (line.partition("“")[2] for line in portable.left_out)
+    yield from portable.set_aside
 
 
-def _places(source: dict[str, list[str]], lacking: Counter[str], parcel: Parcel) -> Iterator[str]:
+def _places(
+    source: dict[str, list[str]], lacking: Counter[str], portable: PortableProject
+) -> Iterator[str]:
     """A word may occur many times and lack once: there, its neighbours are not beside it."""
     pairs = {
         pair
-        for text in _kept(parcel)
+        for text in _kept(portable)
         for pair in pairwise(_words(text))
         if pair[0] in lacking or pair[1] in lacking
     }

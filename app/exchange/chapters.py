@@ -9,7 +9,7 @@ from app.exchange.blocks import CHAPTER, PART, SCENE
 from app.exchange.bundle import Bundle
 from app.exchange.choices import Mending, ReadAs
 from app.exchange.naming import blaming, stem
-from app.exchange.parcel import Parcel, Piece, walk
+from app.exchange.portable_project import PortableProject, PortableProse, walk
 
 _ORDINAL = re.compile(r"(?:ch(?:apter)?|scene)?[ _-]?\d{1,3}(?!\d)", re.IGNORECASE)
 
@@ -21,12 +21,12 @@ def look_like_a_book(bundle: Bundle, names: list[str]) -> bool:
     return len(names) == 1 or numbered * 2 > len(names) or bool(longform.index_in(bundle, names))
 
 
-def read(bundle: Bundle, names: list[str], read_as: ReadAs, mending: Mending) -> Parcel:
+def read(bundle: Bundle, names: list[str], read_as: ReadAs, mending: Mending) -> PortableProject:
     if index := longform.index_in(bundle, names):
-        parcel = obsidian.read(bundle, [name for name in names if name not in index.scenes])
-        parcel.title, names = index.title, index.scenes
+        portable = obsidian.read(bundle, [name for name in names if name not in index.scenes])
+        portable.title, names = index.title, index.scenes
     else:
-        parcel, names = Parcel(), _in_reading_order(names)
+        portable, names = PortableProject(), _in_reading_order(names)
     asked = {name: at for at, name in enumerate(mending.order)}
     names = sorted(names, key=lambda name: asked.get(name, len(mending.order)))
     by_name = {}
@@ -34,16 +34,18 @@ def read(bundle: Bundle, names: list[str], read_as: ReadAs, mending: Mending) ->
         with blaming(name):
             one = documents.as_manuscript(bundle, name, read_as, mending)
         by_name[name] = one.pieces
-        parcel.add_remarks(name, one)
-        parcel.blocks |= one.blocks
-        parcel.has_marks |= one.has_marks
-        parcel.as_carried = parcel.as_carried or one.as_carried
+        portable.add_remarks(name, one)
+        portable.blocks |= one.blocks
+        portable.has_marks |= one.has_marks
+        portable.as_carried = portable.as_carried or one.as_carried
         if one.title and all(piece.title != one.title for piece in one.pieces):
-            by_name[name] = [Piece(PART if one.pieces else SCENE, one.title, children=one.pieces)]
+            by_name[name] = [
+                PortableProse(PART if one.pieces else SCENE, one.title, children=one.pieces)
+            ]
         elif not one.pieces:
-            parcel.left_out.append(f"{name}: empty")
-    parcel.pieces = fitted(_by_folder(names, by_name, 0))
-    return parcel
+            portable.left_out.append(f"{name}: empty")
+    portable.pieces = fitted(_by_folder(names, by_name, 0))
+    return portable
 
 
 def _in_reading_order(names: list[str]) -> list[str]:
@@ -63,7 +65,9 @@ def _in_reading_order(names: list[str]) -> list[str]:
     )
 
 
-def _by_folder(names: list[str], by_name: dict[str, list[Piece]], depth: int) -> list[Piece]:
+def _by_folder(
+    names: list[str], by_name: dict[str, list[PortableProse]], depth: int
+) -> list[PortableProse]:
     def folder_of(name: str) -> tuple[str, ...]:
         return PurePosixPath(name).parent.parts[depth : depth + 1]
 
@@ -71,17 +75,17 @@ def _by_folder(names: list[str], by_name: dict[str, list[Piece]], depth: int) ->
     for folder, inside in groupby(names, key=folder_of):
         if folder:
             children = _by_folder(list(inside), by_name, depth + 1)
-            pieces.append(Piece(CHAPTER, folder[0], children=children))
+            pieces.append(PortableProse(CHAPTER, folder[0], children=children))
         else:
             pieces += [piece for name in inside for piece in by_name[name]]
     return pieces
 
 
-def fitted(pieces: list[Piece], depth: int = 0) -> list[Piece]:
+def fitted(pieces: list[PortableProse], depth: int = 0) -> list[PortableProse]:
     """Give a tree of any depth the three kinds. What lies deeper follows on as scenes."""
     if depth == 2:
         return [
-            Piece(SCENE, one.title, one.text, [], one.tags, one.key, one.titled_here)
+            PortableProse(SCENE, one.title, one.text, [], one.tags, one.key, one.titled_here)
             for one, _ in walk(pieces)
         ]
     for piece in pieces:

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
-from app.core.diff import Piece, condensed, diff
+from app.core.diff import DiffSpan, condensed, diff
 from app.core.errors import Conflict
 from app.core.text import digest, excerpt
 from app.exchange.choices import Keep, KeepAll
-from app.exchange.matching import Held, Record, mark
+from app.exchange.matching import ExistingRecord, Record, mark
 from app.store import intents, notes, origins, prose, revisions
 from app.store.database import Db, find
 from app.store.origins import Origin
@@ -22,7 +22,7 @@ class Difference(BaseModel):
     record_id: str
     revision: int
     """Of the record, as it was compared."""
-    diff: dict[str, list[Piece]]
+    diff: dict[str, list[DiffSpan]]
     """For each field that differs, from the project's to the file's."""
 
 
@@ -52,7 +52,7 @@ def waiting(db: Db, project_id: str) -> list[Origin]:
 
 
 def describe(db: Db, origin: Origin) -> Difference:
-    held = Held(record := _record(db, origin), origin)
+    held = ExistingRecord(record := _record(db, origin), origin)
     return Difference(
         id=origin.id,
         kind=held.kind,

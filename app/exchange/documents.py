@@ -16,7 +16,7 @@ from app.exchange.blocks import Document, joined
 from app.exchange.bundle import Bundle
 from app.exchange.choices import Mending, ReadAs
 from app.exchange.naming import suffix
-from app.exchange.parcel import Parcel
+from app.exchange.portable_project import PortableProject
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mmd")
 PLAIN = (*MARKDOWN, ".txt", ".text")
@@ -27,19 +27,19 @@ def is_document(name: str) -> bool:
     return suffix(name) in PLAIN + RICH
 
 
-def as_manuscript(bundle: Bundle, name: str, read_as: ReadAs, mending: Mending) -> Parcel:
+def as_manuscript(bundle: Bundle, name: str, read_as: ReadAs, mending: Mending) -> PortableProject:
     if suffix(name) in RICH:
-        parcel = splitting.split(_rich(bundle, name), name, mending)
-        parcel.as_carried = typesetting.as_carried
-        return parcel
+        portable = splitting.split(_rich(bundle, name), name, mending)
+        portable.as_carried = typesetting.as_carried
+        return portable
     whole = plain(bundle, name)
     if whole.count("\n") > limits.LINES:
         raise TooMuch(f"It has more than {limits.LINES:,} lines. Bring it as several files.")
     is_markdown = suffix(name) in MARKDOWN or read_as == "markdown"
-    parcel = splitting.split((markdown if is_markdown else text).read(whole), name, mending)
-    parcel.as_carried = markdown.as_carried
-    parcel.has_marks = not is_markdown and text.has_marks(whole)
-    return parcel
+    portable = splitting.split((markdown if is_markdown else text).read(whole), name, mending)
+    portable.as_carried = markdown.as_carried
+    portable.has_marks = not is_markdown and text.has_marks(whole)
+    return portable
 
 
 def as_note(bundle: Bundle, name: str) -> tuple[str, Document]:

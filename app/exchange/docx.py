@@ -10,7 +10,7 @@ from app.exchange import rich, typesetting, xmltree
 from app.exchange.blocks import Document
 from app.exchange.bundle import Bundle, zipped
 from app.exchange.docx_preparing import Preparer, Styles, words
-from app.exchange.parcel import Parcel, walk
+from app.exchange.portable_project import PortableProject, walk
 from app.exchange.xmltree import attribute, every
 
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -65,13 +65,13 @@ def _lost_from(body: Element) -> list[str]:
     return lost + rich.tally({rich.OBJECTS: len(objects), rich.LINKED_IMAGES: len(linked)})
 
 
-def write(parcel: Parcel) -> bytes:
-    sections = typesetting.sections(parcel)
-    length = sum(count_words(piece.text) for piece, _ in walk(parcel.pieces))
+def write(portable: PortableProject) -> bytes:
+    sections = typesetting.sections(portable)
+    length = sum(count_words(piece.text) for piece, _ in walk(portable.pieces))
     values = {
-        "title": parcel.title,
-        "author": parcel.author,
-        "language": parcel.language,
+        "title": portable.title,
+        "author": portable.author,
+        "language": portable.language,
         "parts": _BESIDE,
         "sections": sections,
         "is_rtl": typesetting.is_rtl(sections),

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from app.exchange import labels, rich, standins, symbols
+from app.exchange import labels, placeholders, rich, symbols
 from app.exchange.blocks import Document
 from app.exchange.xmltree import attribute, every, local
 
 _OFF = ("0", "false", "off", "none", "nil")
-_SCRIPTS = {"superscript": standins.RAISED, "subscript": standins.LOWERED}
+_SCRIPTS = {"superscript": placeholders.RAISED, "subscript": placeholders.LOWERED}
 _CHARACTERS = {"noBreakHyphen": "\u2011", "ptab": " "}
 _OWN_PAGES = "manuscript cover"
 _OWN_ITEM = "manuscript item"
@@ -110,7 +110,7 @@ class Preparer:
     def _labels(self, beside: Element, marks: list[Element]) -> list[Element]:
         names = (attribute(mark, "name") for mark in marks if local(mark) == "bookmarkStart")
         return [
-            _begin_with(Element(_tag(beside, "p")), standins.LABEL + name)
+            _begin_with(Element(_tag(beside, "p")), placeholders.LABEL + name)
             for name in names
             if labels.is_label(name)
         ]
@@ -129,16 +129,16 @@ class Preparer:
         borders = {local(one) for one in paragraph.iterfind("{*}pPr/{*}pBdr/*") if _is_on(one)}
         is_empty = not any(one.text for one in every(paragraph, "t"))
         marks = {
-            standins.PAGE: self.styles.is_on(paragraph, "pageBreakBefore"),
-            standins.ITEM: style == _OWN_ITEM,
-            standins.RULE: borders == {"bottom"} or (is_empty and bool(borders)),
-            standins.BLANK: is_empty,
+            placeholders.PAGE: self.styles.is_on(paragraph, "pageBreakBefore"),
+            placeholders.ITEM: style == _OWN_ITEM,
+            placeholders.RULE: borders == {"bottom"} or (is_empty and bool(borders)),
+            placeholders.BLANK: is_empty,
         }
         if any(marks.values()):
             _begin_with(paragraph, "".join(mark for mark, is_so in marks.items() if is_so))
         section = paragraph.find("{*}pPr/{*}sectPr")
         if section is not None and _value(section.find("{*}type")) != "continuous":
-            boxed.append(_begin_with(Element(paragraph.tag), standins.PAGE))
+            boxed.append(_begin_with(Element(paragraph.tag), placeholders.PAGE))
         return [paragraph, *boxed]
 
     def _inline(self, parent: Element, boxed: list[Element]) -> None:
@@ -162,7 +162,7 @@ class Preparer:
         parts: list[Element] = []
         for part in _resolved(run):
             if (text := self._characters(part, font)) is not None:
-                parts.append(_text(run, f"{script}{text}{standins.LEVEL}" if script else text))
+                parts.append(_text(run, f"{script}{text}{placeholders.LEVEL}" if script else text))
                 continue
             for box in list(every(part, "txbxContent")):
                 self.prepare(box)
@@ -181,7 +181,7 @@ class Preparer:
                 self.remarks.set_aside.append(part.text or "")
                 return symbols.drawn(font, part.text or "", self.remarks.left_out)
             case "t":
-                return standins.protected(part.text or "")
+                return placeholders.protected(part.text or "")
             case "sym":
                 code = attribute(part, "char")
                 return symbols.drawn(
@@ -191,9 +191,9 @@ class Preparer:
                 self.readings += [words(reading) for reading in every(part, "rt")]
                 return "".join(words(base) for base in every(part, "rubyBase"))
             case "br" if attribute(part, "type") == "page":
-                return standins.PAGE
+                return placeholders.PAGE
             case "pict" if any(attribute(shape, "hr") for shape in part):
-                return standins.RULE
+                return placeholders.RULE
             case name:
                 return _CHARACTERS.get(name)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from app.exchange.parcel import Piece, walk
+from app.exchange.portable_project import PortableProse, walk
 
 _REFERENCE = re.compile(r"(?<!\\)\[\^([^\]\s]{1,100})\]")
 _DEFINITION = re.compile(
@@ -16,15 +16,15 @@ def definition(label: str, markdown: str) -> str:
     return f"[^{label}]: " + markdown.replace("\n\n", "\n\n    ")
 
 
-def bring_home(pieces: list[Piece]) -> None:
+def bring_home(pieces: list[PortableProse]) -> None:
     """Move each definition that stands apart from its reference to the end of that piece."""
     noted = [piece for piece, _ in walk(pieces) if "[^" in piece.text]
-    wanted_by: dict[str, list[Piece]] = {}
+    wanted_by: dict[str, list[PortableProse]] = {}
     for piece in noted:
         defined = {match[1] for match in _DEFINITION.finditer(piece.text)}
         for label in set(_REFERENCE.findall(piece.text)) - defined:
             wanted_by.setdefault(label, []).append(piece)
-    moving: list[tuple[Piece, str]] = []
+    moving: list[tuple[PortableProse, str]] = []
     for piece in noted:
         for match in list(_DEFINITION.finditer(piece.text)):
             if homes := wanted_by.pop(match[1], None):
@@ -36,7 +36,9 @@ def bring_home(pieces: list[Piece]) -> None:
         home.text += f"\n\n{text}"
 
 
-def told_apart(pieces: list[Piece], uses: Counter[str] | None = None) -> list[Piece]:
+def told_apart(
+    pieces: list[PortableProse], uses: Counter[str] | None = None
+) -> list[PortableProse]:
     """Copies in which no two pieces define the same label, so that they can share one file."""
     uses = Counter() if uses is None else uses
     copies = []

@@ -7,7 +7,7 @@ from dataclasses import replace
 from app.core.words import ProseKind
 from app.exchange import footnotes, front_matter, markup, private, rich, splitting, wrapping
 from app.exchange.blocks import Block, Document, ends_a_sentence, is_break
-from app.exchange.parcel import Parcel, Piece, walk
+from app.exchange.portable_project import PortableProject, PortableProse, walk
 from app.exchange.text import LINE_END
 
 _STRUCTURE = markup.for_prose().disable("inline")
@@ -110,12 +110,12 @@ def _heading_blocks(source: str, level: int, wording: str, document: Document) -
     yield from map(Block, comments)
 
 
-def write(parcel: Parcel) -> bytes:
+def write(portable: PortableProject) -> bytes:
     """Plain headings where they read back as this outline; otherwise each says what it is."""
-    pieces = footnotes.told_apart(parcel.pieces)
-    head = front_matter.dump({"title": parcel.title})
+    pieces = footnotes.told_apart(portable.pieces)
+    head = front_matter.dump({"title": portable.title})
     text = _joined(head, _plain(pieces))
-    if pieces and (first := pieces[0]).kind is ProseKind.SCENE and first.title == parcel.title:
+    if pieces and (first := pieces[0]).kind is ProseKind.SCENE and first.title == portable.title:
         # What stands before the first heading takes the book's title.
         text = text.replace(f"\n{_heading(first, 0)}\n", "", 1)
     if _outline(splitting.split(read(text), "").pieces) != _outline(pieces):
@@ -131,17 +131,17 @@ def _body(text: str) -> str:
     return re.sub(r"\A\s*\n", "", LINE_END.sub("\n", text)).rstrip()
 
 
-def _outline(pieces: list[Piece]) -> list[tuple[object, ...]]:
+def _outline(pieces: list[PortableProse]) -> list[tuple[object, ...]]:
     return [(depth, one.kind, one.title, _body(one.text)) for one, depth in walk(pieces)]
 
 
-def _heading(piece: Piece, depth: int) -> str:
+def _heading(piece: PortableProse, depth: int) -> str:
     title = markup.escaped(piece.title).replace("#", r"\#")
     title = re.sub("[\n\r\f\u2028\u2029]", lambda space: f"&#{ord(space[0])};", title)
     return f"{'#' * (depth + 1)} {title}"
 
 
-def _plain(pieces: list[Piece], depth: int = 0) -> Iterator[str]:
+def _plain(pieces: list[PortableProse], depth: int = 0) -> Iterator[str]:
     for index, piece in enumerate(pieces):
         if depth and piece.kind is ProseKind.SCENE and piece.is_nameless:
             yield "* * *" if index else ""
@@ -151,7 +151,7 @@ def _plain(pieces: list[Piece], depth: int = 0) -> Iterator[str]:
         yield from _plain(piece.children, depth + 1)
 
 
-def _labelled(pieces: list[Piece]) -> Iterator[str]:
+def _labelled(pieces: list[PortableProse]) -> Iterator[str]:
     for piece, depth in walk(pieces):
         yield f"{_heading(piece, depth)} <!-- {piece.kind} -->"
         yield _LOOKS_LABELLED.sub(r"\\", _body(piece.text))

@@ -1,4 +1,4 @@
-"""Find which of a parcel's pieces, notes and intents the project already has.
+"""Find which of an import's prose, notes and intents the project already has.
 
 Text decides before place does, because one scene added to a file renumbers all that follow.
 """
@@ -15,7 +15,7 @@ from sqlmodel import col, or_, select
 from app.core.text import digest
 from app.core.words import ProseKind
 from app.exchange.blocks import KINDS, SCENE
-from app.exchange.parcel import Parcel, Piece
+from app.exchange.portable_project import PortableProject, PortableProse
 from app.exchange.private import public
 from app.exchange.respelling import Respelling, printed_title
 from app.store import prose
@@ -35,7 +35,7 @@ _DISTINCTIVE = 60
 
 
 @dataclass(eq=False)
-class Held:
+class ExistingRecord:
     """A record that the project has, perhaps in the trash."""
 
     record: Record
@@ -61,19 +61,19 @@ class Held:
 
 
 @dataclass(eq=False)
-class Arrival:
-    """Something in the parcel, and the record that it already is, if any."""
+class IncomingRecord:
+    """Something in the import, and the record that it already is, if any."""
 
     kind: str
     key: str
     title: str
     fields: dict[str, Any]
     """What the source says of it: always its text."""
-    children: list["Arrival"] = field(default_factory=list)
+    children: list["IncomingRecord"] = field(default_factory=list)
     depth: int = 0
     links: dict[str, str] = field(default_factory=dict)
     created: datetime | None = None
-    held: Held | None = None
+    held: ExistingRecord | None = None
 
     @property
     def family(self) -> str:
@@ -113,13 +113,13 @@ class Arrival:
 @dataclass
 class Matches:
     source: str
-    roots: list[Arrival]
-    entries: list[Arrival]
-    missing: list[Held]
+    roots: list[IncomingRecord]
+    entries: list[IncomingRecord]
+    missing: list[ExistingRecord]
     """What this source once gave and no longer has."""
 
     @property
-    def arrivals(self) -> list[Arrival]:
+    def arrivals(self) -> list[IncomingRecord]:
         return [*in_order(self.roots), *self.entries]
 
 
@@ -132,19 +132,19 @@ def first_line(text: str) -> str:
     return text.lstrip()[:300].partition("\n")[0]
 
 
-def in_order(arrivals: list[Arrival]) -> Iterator[Arrival]:
+def in_order(arrivals: list[IncomingRecord]) -> Iterator[IncomingRecord]:
     for arrival in arrivals:
         yield arrival
         yield from in_order(arrival.children)
 
 
-def match(db: Db, project_id: str | None, source: str, parcel: Parcel) -> Matches:
+def match(db: Db, project_id: str | None, source: str, portable: PortableProject) -> Matches:
     everything = _held(db, project_id) if project_id else []
     live = [held for held in everything if not held.record.removed]
-    roots = _arrivals(parcel.pieces, "", 0)
+    roots = _arrivals(portable.pieces, "", 0)
     _keep_chapters_whole(roots, live)
     entries = [
-        Arrival(
+        IncomingRecord(
             kind,
             entry.key,
             first_line(entry.text),
@@ -152,11 +152,11 @@ def match(db: Db, project_id: str | None, source: str, parcel: Parcel) -> Matche
             links=entry.links,
             created=entry.created,
         )
-        for kind, some in ((NOTE, parcel.notes), (INTENT, parcel.intents))
+        for kind, some in ((NOTE, portable.notes), (INTENT, portable.intents))
         for entry in some
     ]
     arrivals = [*in_order(roots), *entries]
-    respelling = Respelling(parcel.as_carried) if parcel.as_carried and everything else None
+    respelling = Respelling(portable.as_carried) if portable.as_carried and everything else None
     if respelling:
         _respell(arrivals, everything, respelling)
     _pair_alike(arrivals, everything, lambda one: one.key, lambda held: [held.record.id])
@@ -178,7 +178,7 @@ def match(db: Db, project_id: str | None, source: str, parcel: Parcel) -> Matche
     return Matches(source, roots, entries, missing)
 
 
-def _held(db: Db, project_id: str) -> list[Held]:
+def _held(db: Db, project_id: str) -> list[ExistingRecord]:
     """With the notes that were imported here, wherever they have been moved."""
     imported = select(Origin.record_id).where(Origin.project_id == project_id)
     notes = select(Note).where(or_(Note.project_id == project_id, col(Note.id).in_(imported)))
@@ -191,10 +191,12 @@ def _held(db: Db, project_id: str) -> list[Held]:
         *db.exec(notes),
         *db.exec(select(Intent).where(Intent.project_id == project_id)),
     ]
-    return [Held(record, known.get(record.id), place) for place, record in enumerate(records)]
+    return [
+        ExistingRecord(record, known.get(record.id), place) for place, record in enumerate(records)
+    ]
 
 
-def _arrivals(pieces: list[Piece], above: str, depth: int) -> list[Arrival]:
+def _arrivals(pieces: list[PortableProse], above: str, depth: int) -> list[IncomingRecord]:
     arrivals, namesakes = [], Counter[str]()
     for piece in pieces:
         namesakes[piece.title] += 1
@@ -205,11 +207,11 @@ def _arrivals(pieces: list[Piece], above: str, depth: int) -> list[Arrival]:
         if piece.tags is not None:
             fields["tags"] = prose.clean_tags(piece.tags)
         children = _arrivals(piece.children, key, depth + 1)
-        arrivals.append(Arrival(piece.kind, key, piece.title, fields, children, depth))
+        arrivals.append(IncomingRecord(piece.kind, key, piece.title, fields, children, depth))
     return arrivals
 
 
-def _keep_chapters_whole(roots: list[Arrival], live: list[Held]) -> None:
+def _keep_chapters_whole(roots: list[IncomingRecord], live: list[ExistingRecord]) -> None:
     """A chapter that has gained its first scene break is a changed chapter, not new scenes."""
     whole = {held.title: held.record.text for held in live if held.kind == "chapter"}
     for chapter in list(in_order(roots)):
@@ -223,7 +225,9 @@ def _keep_chapters_whole(roots: list[Arrival], live: list[Held]) -> None:
                 chapter.fields["text"], chapter.children = text, []
 
 
-def _respell(arrivals: list[Arrival], pool: list[Held], respelling: Respelling) -> None:
+def _respell(
+    arrivals: list[IncomingRecord], pool: list[ExistingRecord], respelling: Respelling
+) -> None:
     """A text that differs from the project's only by what the format cannot carry is that text."""
     pieces = [one for one in arrivals if one.family == PROSE]
     held = [one.record.text for one in pool if one.family == PROSE]
@@ -231,7 +235,7 @@ def _respell(arrivals: list[Arrival], pool: list[Held], respelling: Respelling) 
         one.fields["text"] = text
 
 
-def _keep_spellings(arrivals: list[Arrival], respelling: Respelling) -> None:
+def _keep_spellings(arrivals: list[IncomingRecord], respelling: Respelling) -> None:
     for one in arrivals:
         if one.held and isinstance(record := one.held.record, Prose):
             one.fields["text"] = respelling.by_paragraph(one.text, record.text)
@@ -239,7 +243,7 @@ def _keep_spellings(arrivals: list[Arrival], respelling: Respelling) -> None:
                 one.fields["title"] = record.title
 
 
-def _as_held(arrivals: list[Arrival], largest: int, depth: int = 0) -> list[Arrival]:
+def _as_held(arrivals: list[IncomingRecord], largest: int, depth: int = 0) -> list[IncomingRecord]:
     """The project's pieces keep their kinds, and what one cannot hold follows it instead."""
     fitted = []
     for one in arrivals:
@@ -256,18 +260,18 @@ def _as_held(arrivals: list[Arrival], largest: int, depth: int = 0) -> list[Arri
     return fitted
 
 
-def _pair(arrival: Arrival, held: Held) -> None:
+def _pair(arrival: IncomingRecord, held: ExistingRecord) -> None:
     if arrival.held is None and not held.taken:
         arrival.held, held.taken = held, True
 
 
 def _pair_alike(
-    arrivals: Iterable[Arrival],
-    pool: Iterable[Held],
-    sign: Callable[[Arrival], Hashable],
-    signs: Callable[[Held], Iterable[Hashable]],
+    arrivals: Iterable[IncomingRecord],
+    pool: Iterable[ExistingRecord],
+    sign: Callable[[IncomingRecord], Hashable],
+    signs: Callable[[ExistingRecord], Iterable[Hashable]],
 ) -> None:
-    index: dict[Hashable, list[Held]] = defaultdict(list)
+    index: dict[Hashable, list[ExistingRecord]] = defaultdict(list)
     for held in reversed(list(pool)):
         for one in signs(held):
             index[one].append(held)
@@ -277,7 +281,7 @@ def _pair_alike(
             _pair(arrival, candidates.pop())
 
 
-def _by_text(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+def _by_text(arrivals: list[IncomingRecord], pool: list[ExistingRecord], source: str) -> None:
     """The record's present text, or the one that it was imported with."""
     given = {one: mark(one.text) for one in arrivals if one.text.strip()}
     texts = {
@@ -306,10 +310,10 @@ def _clauses(text: str) -> set[str]:
     return {clause.strip() for clause in _CLAUSE.findall(text)}
 
 
-def _by_likeness(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+def _by_likeness(arrivals: list[IncomingRecord], pool: list[ExistingRecord], source: str) -> None:
     """Mostly the same clauses: the file may have been renamed, or the chapter renumbered."""
 
-    def is_related(arrival: Arrival, held: Held, shared: int) -> bool:
+    def is_related(arrival: IncomingRecord, held: ExistingRecord, shared: int) -> bool:
         # Notes made from one template are alike, so a note needs its title too.
         return held.title == arrival.title or (
             held.family == PROSE and (held.came_from(source) or shared > _COMMONPLACE)
@@ -319,9 +323,9 @@ def _by_likeness(arrivals: list[Arrival], pool: list[Held], source: str) -> None
 
 
 def _pair_similar(
-    arrivals: list[Arrival],
-    pool: list[Held],
-    is_related: Callable[[Arrival, Held, int], bool],
+    arrivals: list[IncomingRecord],
+    pool: list[ExistingRecord],
+    is_related: Callable[[IncomingRecord, ExistingRecord, int], bool],
     least: float,
 ) -> None:
     written = [arrival for arrival in arrivals if arrival.text]
@@ -343,7 +347,7 @@ def _pair_similar(
         _pair(arrival, held)
 
 
-def _by_children(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+def _by_children(arrivals: list[IncomingRecord], pool: list[ExistingRecord], source: str) -> None:
     """A chapter is the one that holds most of its scenes."""
     by_id = {held.record.id: held for held in pool}
     for arrival in reversed(arrivals):
@@ -354,7 +358,7 @@ def _by_children(arrivals: list[Arrival], pool: list[Held], source: str) -> None
                 _pair(arrival, held)
 
 
-def _by_place(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+def _by_place(arrivals: list[IncomingRecord], pool: list[ExistingRecord], source: str) -> None:
     """The same place in the same source, however much was rewritten."""
     _pair_alike(
         arrivals,
@@ -364,7 +368,7 @@ def _by_place(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
     )
 
 
-def _by_body(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+def _by_body(arrivals: list[IncomingRecord], pool: list[ExistingRecord], source: str) -> None:
     """A note's first line is its file's name, so a renamed one differs there."""
 
     def body(text: str) -> str:
@@ -377,7 +381,7 @@ def _by_body(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
     _pair_similar([one for one in notes if not one.held], unpaired, lambda *_: True, 0.6)
 
 
-def _by_heading(arrivals: list[Arrival], pool: list[Held], source: str) -> None:
+def _by_heading(arrivals: list[IncomingRecord], pool: list[ExistingRecord], source: str) -> None:
     """What has no text yet, by its title."""
     _pair_alike(
         [one for one in arrivals if not any(part.text.strip() for part in in_order([one]))],

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid
-from app.exchange import rich, standins, xmltree
+from app.exchange import placeholders, rich, xmltree
 from app.exchange.blocks import Document
 from app.exchange.bundle import Bundle, zipped
 from app.exchange.xmltree import attribute, every, local, words
@@ -103,14 +103,16 @@ def _take_out_unseen(content: Element, looks: Looks) -> list[str]:
 
 def _put_in_stand_ins(content: Element, looks: Looks) -> None:
     for one in content.iter():
-        one.text, one.tail = (text and standins.protected(text) for text in (one.text, one.tail))
+        one.text, one.tail = (
+            text and placeholders.protected(text) for text in (one.text, one.tail)
+        )
     for paragraph in every(content, "p", "h"):
         look = _look_of(paragraph, looks)
         is_ruled = look.get("border-bottom", "none") != "none" == look.get("border-left", "none")
         marks = {
-            standins.PAGE: look.get("break-before") == "page",
-            standins.RULE: is_ruled,
-            standins.BLANK: not paragraph.text and not len(paragraph),
+            placeholders.PAGE: look.get("break-before") == "page",
+            placeholders.RULE: is_ruled,
+            placeholders.BLANK: not paragraph.text and not len(paragraph),
         }
         start = "".join(mark for mark, is_so in marks.items() if is_so)
         paragraph.text = start + (paragraph.text or "")
@@ -118,8 +120,10 @@ def _put_in_stand_ins(content: Element, looks: Looks) -> None:
         position = _look_of(span, looks).get("text-position", "0")
         if not position.startswith("0"):
             is_lowered = position.startswith(("sub", "-"))
-            span.text = (standins.LOWERED if is_lowered else standins.RAISED) + (span.text or "")
-            span.tail = standins.LEVEL + (span.tail or "")
+            span.text = (placeholders.LOWERED if is_lowered else placeholders.RAISED) + (
+                span.text or ""
+            )
+            span.tail = placeholders.LEVEL + (span.tail or "")
 
 
 def _lost_from(content: Element, looks: Looks) -> list[str]:

@@ -36,7 +36,7 @@ _UNNESTED = _parser().disable(["blockquote", "list", "footnote_def"])
 
 
 @dataclass(frozen=True)
-class Run:
+class StyledRun:
     """Text in one style, in which a newline is a line break; or a footnote's number."""
 
     text: str = ""
@@ -49,7 +49,7 @@ class Run:
 @dataclass(frozen=True)
 class Paragraph:
     kind: Literal["text", "quote", "item", "subheading", "scene", "break", "table", "label"]
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledRun] = field(default_factory=list)
     rows: list[list["Paragraph"]] = field(default_factory=list)
     number: int = 0
     """Of a label."""
@@ -61,7 +61,7 @@ class Paragraph:
         return next((one for one in directions if one in ("L", "R", "AL")), "L") != "L"
 
 
-def directed(paragraph: Paragraph) -> Iterator[Run]:
+def directed(paragraph: Paragraph) -> Iterator[StyledRun]:
     """Its runs, cut so that each has one direction. Word needs to be told."""
     is_rtl = paragraph.is_rtl
     for run in paragraph.runs:
@@ -103,24 +103,24 @@ class Passage:
             if token.type.startswith("blockquote"):
                 quotes += token.nesting
             if token.type == "list_item_open":
-                yield from [Paragraph("item", [Run(marker)])] * bool(marker)
+                yield from [Paragraph("item", [StyledRun(marker)])] * bool(marker)
                 # It keeps the marker that was typed: a dash may as well open a line of dialogue.
                 marker = token.info + token.markup if token.info else "•–"[token.markup == "-"]
             elif token.type in ("inline", "fence", "hr"):
                 one = self._paragraph(token, tokens[at - 1].type == "heading_open", quotes > 0)
                 if marker and one.runs:
-                    one = Paragraph("item", [Run(f"{marker} "), *one.runs])
+                    one = Paragraph("item", [StyledRun(f"{marker} "), *one.runs])
                 elif marker:
-                    yield Paragraph("item", [Run(marker)])
+                    yield Paragraph("item", [StyledRun(marker)])
                 yield one
                 marker = ""
             elif token.type == "list_item_close" and marker:
-                yield Paragraph("item", [Run(marker)])
+                yield Paragraph("item", [StyledRun(marker)])
                 marker = ""
 
     def _paragraph(self, token: Token, is_heading: bool, is_quoted: bool) -> Paragraph:
         if token.type == "fence":
-            return Paragraph("quote", [Run(f"{token.info}\n{token.content}".strip("\n"))])
+            return Paragraph("quote", [StyledRun(f"{token.info}\n{token.content}".strip("\n"))])
         if token.type == "hr" or is_break(token.content or "#"):
             return Paragraph("break")
         lines = [line.strip() for line in token.content.split("\n")]
@@ -144,30 +144,30 @@ class Passage:
         cells = [[cell(text) for text in row + [""] * (widest - len(row))] for row in rows]
         return Paragraph("table", rows=cells)
 
-    def _runs(self, inline: Token) -> Iterator[Run]:
+    def _runs(self, inline: Token) -> Iterator[StyledRun]:
         worn, address, label = Counter[str](), "", ""
         for token in inline.children or ():
             styles = tuple(style for style in _STYLES if worn[style] > 0)
             if token.tag in _STYLES:
                 worn[token.tag] += 1 if token.type.endswith("_open") else -1
             elif token.type.endswith("break"):
-                yield Run("\n")
+                yield StyledRun("\n")
             elif token.type == "link_open":
                 address, label = str(token.attrs["href"]), ""
             elif token.type == "link_close" and label != address:
-                yield Run(f" ({address})", styles)
+                yield StyledRun(f" ({address})", styles)
             elif token.type == "footnote_ref":
                 yield self._footnote(token.meta["label"])
             elif token.content:
                 label += token.content
-                yield Run(token.content, styles)
+                yield StyledRun(token.content, styles)
 
-    def _footnote(self, label: str) -> Run:
+    def _footnote(self, label: str) -> StyledRun:
         if (definition := self._unused.pop(label, None)) is None:
-            return Run(f"[{label}]")
+            return StyledRun(f"[{label}]")
         number = next(self._numbers)
         # A footnote cannot have footnotes.
         waiting, self._unused = self._unused, {}
         self._footnotes[number] = list(self._blocks(definition))
         self._unused = waiting
-        return Run(footnote=number)
+        return StyledRun(footnote=number)

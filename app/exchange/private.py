@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from app.exchange.parcel import Piece
+from app.exchange.portable_project import PortableProse
 
 _CLOSERS = {"%%": "%%", "<!--": "-->", "{>>": "<<}"}
 _OPENER = re.compile(r"\\.|%%|<!--|\{>>")
@@ -45,7 +45,7 @@ def public(text: str) -> str:
     return _WIKI_LINK.sub(lambda link: link[1] or link[0], without_comments(text))
 
 
-def published(pieces: list[Piece]) -> list[Piece]:
+def published(pieces: list[PortableProse]) -> list[PortableProse]:
     return [
         replace(
             piece,

@@ -6,13 +6,13 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from app.core.datetimes import Moment
 from app.core.errors import Invalid
-from app.core.moments import Moment
 from app.core.words import EntryKind, NoteState, ProseKind
 from app.exchange import front_matter
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming, file_name, suffix
-from app.exchange.parcel import Entry, Parcel, Piece, walk
+from app.exchange.portable_project import PortableEntry, PortableProject, PortableProse, walk
 
 INDEX = "mentat.md"
 _CARD = "voice card.md"
@@ -53,19 +53,19 @@ class _Intent(BaseModel):
 _Fields = TypeVar("_Fields", bound=BaseModel)
 
 
-def files(parcel: Parcel) -> dict[str, bytes]:
-    paths = dict(_piece_paths(parcel.pieces, "manuscript"))
-    for folder, entries in ("notes", parcel.notes), ("intents", parcel.intents):
+def files(portable: PortableProject) -> dict[str, bytes]:
+    paths = dict(_piece_paths(portable.pieces, "manuscript"))
+    for folder, entries in ("notes", portable.notes), ("intents", portable.intents):
         names = _numbered(folder, [entry.text for entry in entries])
         paths |= {entry.key: f"{name}.md" for entry, name in zip(entries, names, strict=True)}
 
-    written = {INDEX: _file({"mentat": 1, "title": parcel.title}, _ABOUT)}
-    if parcel.voice_card is not None:
-        written[_CARD] = parcel.voice_card.encode()
-    for piece, _ in walk(parcel.pieces):
+    written = {INDEX: _file({"mentat": 1, "title": portable.title}, _ABOUT)}
+    if portable.voice_card is not None:
+        written[_CARD] = portable.voice_card.encode()
+    for piece, _ in walk(portable.pieces):
         fields = {"title": piece.title, "kind": piece.kind.value, "tags": piece.tags or None}
         written[paths[piece.key]] = _file(fields, piece.text)
-    for entry in parcel.notes + parcel.intents:
+    for entry in portable.notes + portable.intents:
         links = {_LINKS[column]: paths.get(key) for column, key in entry.links.items()}
         written[paths[entry.key]] = _file(
             entry.fields | links | {"created": entry.created}, entry.text
@@ -78,7 +78,7 @@ def _numbered(folder: str, titles: list[str]) -> list[str]:
     return [f"{folder}/{n:0{digits}} {file_name(title)}" for n, title in enumerate(titles, 1)]
 
 
-def _piece_paths(pieces: list[Piece], folder: str) -> Iterator[tuple[str, str]]:
+def _piece_paths(pieces: list[PortableProse], folder: str) -> Iterator[tuple[str, str]]:
     for piece, name in zip(pieces, _numbered(folder, [one.title for one in pieces]), strict=True):
         yield piece.key, f"{name}.md"
         yield from _piece_paths(piece.children, name)
@@ -97,25 +97,25 @@ def index_in(bundle: Bundle) -> str | None:
     return None
 
 
-def read(bundle: Bundle) -> Parcel:
-    parcel = Parcel(_open(bundle, INDEX, _Index)[0].title)
-    holders: dict[str, Piece] = {}
+def read(bundle: Bundle) -> PortableProject:
+    portable = PortableProject(_open(bundle, INDEX, _Index)[0].title)
+    holders: dict[str, PortableProse] = {}
     for name in bundle.each([name for name in bundle.names() if name != INDEX]):
         match name.partition("/")[0] if suffix(name) == ".md" else None:
             case "manuscript":
                 piece = holders[name.removesuffix(".md")] = _piece(bundle, name)
                 holder = holders.get(name.rpartition("/")[0])
-                (holder.children if holder else parcel.pieces).append(piece)
+                (holder.children if holder else portable.pieces).append(piece)
             case "notes":
-                parcel.notes.append(_entry(bundle, name, _Note))
+                portable.notes.append(_entry(bundle, name, _Note))
             case "intents":
-                parcel.intents.append(_entry(bundle, name, _Intent))
+                portable.intents.append(_entry(bundle, name, _Intent))
             case "voice card.md":
                 with blaming(name):
-                    parcel.voice_card = _decode(bundle.read(name))
+                    portable.voice_card = _decode(bundle.read(name))
             case _:
-                parcel.left_out.append(f"{name}: no part of a mentat project")
-    return parcel
+                portable.left_out.append(f"{name}: no part of a mentat project")
+    return portable
 
 
 def _decode(data: bytes) -> str:
@@ -141,13 +141,13 @@ def _open(bundle: Bundle, name: str, shape: type[_Fields]) -> tuple[_Fields, dic
     return checked, fields, text.removeprefix("\n").removesuffix("\n")
 
 
-def _piece(bundle: Bundle, name: str) -> Piece:
+def _piece(bundle: Bundle, name: str) -> PortableProse:
     fields, _, text = _open(bundle, name, _Prose)
     title = fields.title or PurePosixPath(name).stem
-    return Piece(fields.kind, title, text, tags=fields.tags, key=name)
+    return PortableProse(fields.kind, title, text, tags=fields.tags, key=name)
 
 
-def _entry(bundle: Bundle, name: str, shape: type[_Note] | type[_Intent]) -> Entry:
+def _entry(bundle: Bundle, name: str, shape: type[_Note] | type[_Intent]) -> PortableEntry:
     checked, fields, text = _open(bundle, name, shape)
     assert isinstance(checked, _Note | _Intent)
     links = {
@@ -156,4 +156,4 @@ def _entry(bundle: Bundle, name: str, shape: type[_Note] | type[_Intent]) -> Ent
         if shape is _Intent and isinstance(fields.get(key), str)
     }
     values = checked.model_dump(mode="json", exclude={"created"})
-    return Entry(name, text, values, links, checked.created)
+    return PortableEntry(name, text, values, links, checked.created)

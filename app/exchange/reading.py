@@ -11,7 +11,7 @@ from app.exchange import accounting, chapters, documents, limits, obsidian, proj
 from app.exchange.bundle import Allowance, Bundle
 from app.exchange.choices import UNMENDED, Mending, ReadAs
 from app.exchange.naming import blaming, place, stem, suffix
-from app.exchange.parcel import Parcel, walk
+from app.exchange.portable_project import PortableProject, walk
 
 _FORMATS = "Markdown, text, docx, odt and rtf, and a folder or a zip"
 
@@ -24,40 +24,40 @@ def read(
     mending: Mending = UNMENDED,
     *,
     is_zip: bool = False,
-) -> Parcel:
+) -> PortableProject:
     """`name` is what the writer calls the file. Every error begins with it."""
     allowance = Allowance(watch)
     try:
         with ExitStack() as stack, blaming(name):
             if path.is_dir():
-                bundle, parcel = _several(Bundle.of_folder(path, allowance), read_as, mending)
+                bundle, portable = _several(Bundle.of_folder(path, allowance), read_as, mending)
             elif is_zip or suffix(name) == ".zip":
                 stream = stack.enter_context(path.open("rb"))
-                bundle, parcel = _several(Bundle.of_zip(stream, allowance), read_as, mending)
+                bundle, portable = _several(Bundle.of_zip(stream, allowance), read_as, mending)
             else:
                 bundle = Bundle.of_file(path, name, allowance)
-                parcel = _one(bundle, name, read_as, mending)
-            _require_places(parcel, mending)
-            _check(parcel)
-            parcel.left_out = list(
-                dict.fromkeys(accounting.missed(bundle, parcel) + parcel.left_out)
+                portable = _one(bundle, name, read_as, mending)
+            _require_places(portable, mending)
+            _check(portable)
+            portable.left_out = list(
+                dict.fromkeys(accounting.missed(bundle, portable) + portable.left_out)
             )
-            return parcel
+            return portable
     except OSError as error:
         raise Invalid(f"{name}: It cannot be read: {error.strerror}.") from error
 
 
-def _one(bundle: Bundle, name: str, read_as: ReadAs, mending: Mending) -> Parcel:
+def _one(bundle: Bundle, name: str, read_as: ReadAs, mending: Mending) -> PortableProject:
     if suffix(name) == ".scrivx":
         raise Invalid("This is only the binder. Bring the whole .scriv folder, or a zip of it.")
     if not documents.is_document(name):
         raise Invalid(f"mentat does not read this kind of file. It reads {_FORMATS}.")
     if read_as != "notes":
-        parcel = documents.as_manuscript(bundle, name, read_as, mending)
-        parcel.could_be = "notes"
-        return parcel
+        portable = documents.as_manuscript(bundle, name, read_as, mending)
+        portable.could_be = "notes"
+        return portable
     text, document = documents.as_note(bundle, name)
-    return Parcel(
+    return PortableProject(
         notes=obsidian.notes(name, stem(name), text) if text else [],
         could_be="manuscript",
         left_out=document.left_out,
@@ -65,26 +65,26 @@ def _one(bundle: Bundle, name: str, read_as: ReadAs, mending: Mending) -> Parcel
     )
 
 
-def _several(bundle: Bundle, read_as: ReadAs, mending: Mending) -> tuple[Bundle, Parcel]:
+def _several(bundle: Bundle, read_as: ReadAs, mending: Mending) -> tuple[Bundle, PortableProject]:
     """The folder that holds the work, and what it holds."""
     if index := project.index_in(bundle):
         bundle = bundle.under(index.removesuffix(project.INDEX))
-        parcel = project.read(bundle)
-        parcel.passed_over = set(bundle.files)  # Each is taken byte for byte, or listed.
+        portable = project.read(bundle)
+        portable.passed_over = set(bundle.files)  # Each is taken byte for byte, or listed.
     elif read_as != "notes" and (binder := scrivener.binder_in(bundle)):
         bundle = bundle.under(binder.removesuffix(PurePosixPath(binder).name))
-        parcel = scrivener.read(bundle, PurePosixPath(binder).name)
+        portable = scrivener.read(bundle, PurePosixPath(binder).name)
     else:
         # A zip of a folder holds that folder.
         tops = {name.partition("/")[0] for name in bundle.files}
         if len(tops) == 1 and (top := tops.pop()) not in bundle and not top.startswith("."):
             bundle = bundle.under(f"{top}/")
-        parcel = _loose_files(bundle, read_as, mending)
-    parcel.left_out += bundle.left_out
-    return bundle, parcel
+        portable = _loose_files(bundle, read_as, mending)
+    portable.left_out += bundle.left_out
+    return bundle, portable
 
 
-def _loose_files(bundle: Bundle, read_as: ReadAs, mending: Mending) -> Parcel:
+def _loose_files(bundle: Bundle, read_as: ReadAs, mending: Mending) -> PortableProject:
     names, left_out = [], []
     for name in bundle.names():
         if name.startswith(".obsidian/"):
@@ -101,43 +101,43 @@ def _loose_files(bundle: Bundle, read_as: ReadAs, mending: Mending) -> Parcel:
     else:
         is_manuscript = read_as != "notes"
     if is_manuscript:
-        parcel = chapters.read(bundle, names, read_as, mending)
+        portable = chapters.read(bundle, names, read_as, mending)
     else:
-        parcel = obsidian.read(bundle, names)
-    parcel.left_out += left_out
-    parcel.passed_over = set(bundle.files) - set(names)
-    parcel.could_be = "notes" if is_manuscript else "manuscript"
-    return parcel
+        portable = obsidian.read(bundle, names)
+    portable.left_out += left_out
+    portable.passed_over = set(bundle.files) - set(names)
+    portable.could_be = "notes" if is_manuscript else "manuscript"
+    return portable
 
 
-def _require_places(parcel: Parcel, mending: Mending) -> None:
+def _require_places(portable: PortableProject, mending: Mending) -> None:
     unknown = {*mending.mark, *mending.unmark}
-    for name, blocks in parcel.blocks.items() if unknown else ():
+    for name, blocks in portable.blocks.items() if unknown else ():
         unknown.difference_update(place(name, at) for at in range(len(blocks)))
     if unknown:
         raise Invalid(f"It has no paragraph at “{min(unknown)}”.")
-    if unknown := set(mending.order) - set(parcel.blocks):
+    if unknown := set(mending.order) - set(portable.blocks):
         raise Invalid(f"It has no chapter in a file named “{min(unknown)}”.")
 
 
-def _check(parcel: Parcel) -> None:
+def _check(portable: PortableProject) -> None:
     """Refuse now what the store would refuse, so that a preview shows it too."""
-    pieces = [piece for piece, _ in walk(parcel.pieces)]
-    count = len(pieces) + len(parcel.notes) + len(parcel.intents)
-    if not count and parcel.voice_card is None:
+    pieces = [piece for piece, _ in walk(portable.pieces)]
+    count = len(pieces) + len(portable.notes) + len(portable.intents)
+    if not count and portable.voice_card is None:
         raise Invalid(f"It holds no text that mentat can read. mentat reads {_FORMATS}.")
     if count > limits.PIECES:
         raise TooMuch(f"It would make {count:,} scenes and notes; the most is {limits.PIECES:,}.")
     for piece in pieces:
         if len(piece.title) > stored.TITLE:
-            parcel.left_out.append(f"The end of a long title: “{piece.title}”")
+            portable.left_out.append(f"The end of a long title: “{piece.title}”")
             piece.title = excerpt(piece.title, stored.TITLE - 1)
         stored.checked(piece.title, "A title", stored.TITLE, may_be_empty=True)
         with blaming(f"“{piece.title}”"):
             stored.checked(piece.text, "A scene", stored.PROSE, may_be_empty=True)
     for entries, what, most in (
-        (parcel.notes, "A note", stored.NOTE),
-        (parcel.intents, "An intent", stored.INTENT),
+        (portable.notes, "A note", stored.NOTE),
+        (portable.intents, "An intent", stored.INTENT),
     ):
         for entry in entries:
             with blaming(entry.key):

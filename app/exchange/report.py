@@ -9,9 +9,9 @@ from app.core.text import count_words, excerpt
 from app.core.words import ProseKind
 from app.exchange.choices import ReadAs
 from app.exchange.differences import Difference
-from app.exchange.matching import INTENT, NOTE, Arrival, Matches, Record, Status, in_order
+from app.exchange.matching import INTENT, NOTE, IncomingRecord, Matches, Record, Status, in_order
 from app.exchange.naming import place
-from app.exchange.parcel import Parcel
+from app.exchange.portable_project import PortableProject
 from app.store import cards
 from app.store.database import Db
 from app.store.tables import Intent, Project, Prose
@@ -20,7 +20,7 @@ MOSTLY_EMPTY = "Reading it as notes may keep more."
 """How a refusal ends when most of a source's words would not arrive."""
 
 
-class Line(BaseModel):
+class ReportLine(BaseModel):
     kind: str
     title: str
     depth: int
@@ -28,7 +28,7 @@ class Line(BaseModel):
     status: Status
 
 
-class Report(BaseModel):
+class ImportReport(BaseModel):
     source: str
     title: str
     """The project's."""
@@ -39,8 +39,8 @@ class Report(BaseModel):
     changed: int
     words: int
     """Of new prose."""
-    outline: list[Line]
-    notes: list[Line]
+    outline: list[ReportLine]
+    notes: list[ReportLine]
     """With the intents."""
     left_out: list[str]
     missing: list[str]
@@ -59,7 +59,7 @@ class Report(BaseModel):
         return {kind: new[kind] for kind in (*ProseKind, NOTE, INTENT) if new[kind]}
 
 
-class Paragraph(BaseModel):
+class PreviewParagraph(BaseModel):
     place: str
     """What `mark` and `unmark` call it."""
     opening: str
@@ -67,23 +67,23 @@ class Paragraph(BaseModel):
     """As mentat found it, before any mending."""
 
 
-def paragraphs(parcel: Parcel) -> dict[str, list[Paragraph]]:
+def paragraphs(portable: PortableProject) -> dict[str, list[PreviewParagraph]]:
     """By file, in reading order."""
     return {
         name: [
-            Paragraph(
+            PreviewParagraph(
                 place=place(name, at),
                 opening=excerpt(block.title or re.sub(r"\\(.)", r"\1", block.text[:400]), 100),
                 starts=block.kind,
             )
             for at, block in enumerate(blocks)
         ]
-        for name, blocks in parcel.blocks.items()
+        for name, blocks in portable.blocks.items()
     }
 
 
-def _line(arrival: Arrival, made: Record | None) -> Line:
-    return Line(
+def _line(arrival: IncomingRecord, made: Record | None) -> ReportLine:
+    return ReportLine(
         kind=arrival.kind,
         title=excerpt(arrival.title, 120) or "Untitled",
         depth=arrival.depth,
@@ -93,8 +93,12 @@ def _line(arrival: Arrival, made: Record | None) -> Line:
 
 
 def report_on(
-    db: Db, project: Project | None, parcel: Parcel, matches: Matches, made: dict[Arrival, Record]
-) -> Report:
+    db: Db,
+    project: Project | None,
+    portable: PortableProject,
+    matches: Matches,
+    made: dict[IncomingRecord, Record],
+) -> ImportReport:
     outline = [_line(arrival, made.get(arrival)) for arrival in in_order(matches.roots)]
     notes = [_line(arrival, None) for arrival in matches.entries]
     statuses = [line.status for line in outline + notes]
@@ -103,9 +107,9 @@ def report_on(
         for line in outline + notes
         if line.status == "trashed"
     ]
-    return Report(
+    return ImportReport(
         source=matches.source,
-        title=project.title if project else parcel.title_or(matches.source),
+        title=project.title if project else portable.title_or(matches.source),
         project_id=project.id if project else None,
         preview=True,
         added=statuses.count("new"),
@@ -114,23 +118,23 @@ def report_on(
         words=sum(line.words for line in outline if line.status == "new"),
         outline=outline,
         notes=notes,
-        left_out=parcel.left_out
+        left_out=portable.left_out
         + trashed
-        + (_overruled(db, project, parcel, matches) if project else []),
+        + (_overruled(db, project, portable, matches) if project else []),
         missing=[excerpt(held.title, 120) for held in matches.missing],
         differences=[],
-        could_be=parcel.could_be,
-        has_marks=parcel.has_marks,
-        can_be_mended=bool(parcel.blocks),
+        could_be=portable.could_be,
+        has_marks=portable.has_marks,
+        can_be_mended=bool(portable.blocks),
     )
 
 
-def _overruled(db: Db, project: Project, parcel: Parcel, matches: Matches) -> list[str]:
+def _overruled(db: Db, project: Project, portable: PortableProject, matches: Matches) -> list[str]:
     """Where the project keeps its own without asking."""
     lines = []
-    if parcel.title.strip() not in ("", project.title, *(root.title for root in matches.roots)):
-        lines.append(f"The title “{parcel.title}”: the project keeps its own")
-    if project.voice_card_id and parcel.voice_card not in (None, cards.of(db, project).text):
+    if portable.title.strip() not in ("", project.title, *(root.title for root in matches.roots)):
+        lines.append(f"The title “{portable.title}”: the project keeps its own")
+    if project.voice_card_id and portable.voice_card not in (None, cards.of(db, project).text):
         lines.append("The voice card: the project keeps its own")
     places = [
         one.held.place

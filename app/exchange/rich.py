@@ -12,9 +12,9 @@ import anydoc
 
 from app.core.errors import Invalid, TooMuch
 from app.core.text import counted
-from app.exchange import footnotes, labels, markup, standins
+from app.exchange import footnotes, labels, markup, placeholders
 from app.exchange.blocks import BREAK, SCENE, Block, Document, is_break, joined
-from app.exchange.standins import ITEM, LABEL, LEVEL, LOWERED, PAGE, RAISED, RULE
+from app.exchange.placeholders import ITEM, LABEL, LEVEL, LOWERED, PAGE, RAISED, RULE
 
 LOCKED = "It is locked with a password. Save a copy without one."
 DELETIONS = "Text that tracked changes delete"
@@ -27,8 +27,8 @@ _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{LEVEL}]*)")
 _ONLY_REFERENCES = re.compile(r"(?:[\s*~]|\[\^\d+\])*")
 _MARKER = re.compile(r"(–|•|\d+[.)])(?: |$)")
 _MARKERS = {"–": "-", "•": "*"}
-_SPACES = str.maketrans({stand_in: space for space, stand_in in standins.SPACES.items()})
-_UNSEEN = re.compile(f"[{standins.BLANK}{PAGE}{RULE}{ITEM}]")
+_SPACES = str.maketrans({stand_in: space for space, stand_in in placeholders.SPACES.items()})
+_UNSEEN = re.compile(f"[{placeholders.BLANK}{PAGE}{RULE}{ITEM}]")
 _LINE_END = re.compile(f"([\n\u2028\u2029{PAGE}])")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _DEEPEST_TITLE = 3
@@ -68,7 +68,9 @@ def read(
         raise TooMuch(f"It is too large or too deeply nested to read ({error}).") from error
     except anydoc.ConvertError as error:
         raise Invalid(f"It cannot be read as {kind} ({error}).") from error
-    writer = _Writer({note.id: note.blocks for note in parsed.notes}, dict(linked_notes or {}))
+    writer = _MarkdownWriter(
+        {note.id: note.blocks for note in parsed.notes}, dict(linked_notes or {})
+    )
     blocks = _labelled(list(writer.blocks(parsed.blocks))) + writer.definitions()
     return Document(blocks, left_out=writer.left_out + tally(writer.pictures))
 
@@ -107,7 +109,7 @@ def _labelled(blocks: list[Block]) -> list[Block]:
 
 
 @dataclass
-class _Writer:
+class _MarkdownWriter:
     notes: dict[str, list[anydoc.Block]]
     linked_notes: dict[str, str]
     labels: dict[str, str] = field(default_factory=dict)
@@ -258,7 +260,7 @@ def _label(number: int, marker: str) -> str:
 
 
 def _restored(text: str) -> str:
-    return standins.ANY.sub("", text.translate(_SPACES))
+    return placeholders.ANY.sub("", text.translate(_SPACES))
 
 
 def _line(runs: list[markup.Run]) -> str:

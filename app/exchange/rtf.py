@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from app.core.errors import Invalid, TooMuch
-from app.exchange import limits, rich, standins, symbols
+from app.exchange import limits, placeholders, rich, symbols
 from app.exchange.blocks import Document, joined
 
 _TOKEN = re.compile(
@@ -20,10 +20,10 @@ _ASIDES = {rb"\annotation": "A comment"} | {
 _NOT_PROSE = re.compile(rb"\\(fonttbl|colortbl|stylesheet|info|pict|(list|pn)text|\*)")
 _CHARACTERS = re.compile(rb"\\(u|tab|line|par|e[mn]dash|bullet|[lr](dbl)?quote)")
 _SCRIPTS = {
-    rb"\super": standins.RAISED,
-    rb"\sub": standins.LOWERED,
-    rb"\nosupersub": standins.LEVEL,
-    rb"\plain": standins.LEVEL,
+    rb"\super": placeholders.RAISED,
+    rb"\sub": placeholders.LOWERED,
+    rb"\nosupersub": placeholders.LEVEL,
+    rb"\plain": placeholders.LEVEL,
 }
 _FONT = re.compile(rb"\\f(\d+)(?:\\[a-z]+\d* ?|\{\\\*[^{}]*\}){0,12} ?([A-Z][\w ]{0,40})[;{]")
 _SYMBOL_FIELD = re.compile(
@@ -35,7 +35,7 @@ _LIST_NUMBER = re.compile(
 )
 """As the writer saw it. anydoc counts for itself, and can differ."""
 _TWO_BYTE_TEXT = re.compile(rb"\\fcharset(?:12[89]|13[046])|\\ansicpg9[345]\d")
-_NOTHING = rb"\u%d " % ord(standins.BLANK)
+_NOTHING = rb"\u%d " % ord(placeholders.BLANK)
 """Still followed by a fallback, which is then still skipped."""
 
 
@@ -46,7 +46,7 @@ class _Group:
     is_prose: bool = True
     deleted: bool = False
     hidden: bool = False
-    script: str = standins.LEVEL
+    script: str = placeholders.LEVEL
     font: str = ""
     """Its name, if it draws symbols."""
 
@@ -105,7 +105,7 @@ class _Preparer:
             token, at, group = match[0], match.end(), groups[-1]
             script = group.script
             if token == b"{" and groups[1:] and (number := _LIST_NUMBER.match(data, match.start())):
-                token = _spelled(standins.ITEM) + b"{%b }" % number[1].strip()
+                token = _spelled(placeholders.ITEM) + b"{%b }" % number[1].strip()
                 at, self.is_numbered = number.end(), True
             elif token == b"{":
                 groups.append(replace(group, start=at, aside=""))
@@ -136,7 +136,7 @@ class _Preparer:
         if word == rb"\plain":
             group.deleted, group.hidden, group.font = False, False, ""
         if word in _SCRIPTS:
-            group.script = _SCRIPTS[word] if is_on else standins.LEVEL
+            group.script = _SCRIPTS[word] if is_on else placeholders.LEVEL
         elif word == rb"\deleted":
             group.deleted = is_on
             self.deletions += is_on
@@ -162,24 +162,24 @@ class _Preparer:
             return b"{}"
         if word == rb"\par" or token in (b"\\\n", b"\\\r"):
             self.is_numbered = False
-            return _spelled(standins.BLANK) + token
+            return _spelled(placeholders.BLANK) + token
         if word == rb"\ls" and self.is_numbered:
             return b"{}"
         if word in (rb"\page", rb"\pagebb", rb"\sect"):
-            return token * (word == rb"\sect") + _spelled(standins.PAGE)
+            return token * (word == rb"\sect") + _spelled(placeholders.PAGE)
         if word == rb"\brdrb":
             is_boxed = rb"\brdrl" in self.data[max(match.start() - 200, 0) : match.end() + 200]
-            return token if is_boxed else _spelled(standins.RULE) + token
+            return token if is_boxed else _spelled(placeholders.RULE) + token
         if word == rb"\u" and match["number"]:
             character = chr(int(match["number"]) % 0x10000)
             if group.font and "\uf000" <= character <= "\uf0ff":
                 character = symbols.drawn(group.font, character, self.left_out)
-            code = ord(standins.SPACES.get(character, character))
+            code = ord(placeholders.SPACES.get(character, character))
             return rb"\u%d " % code if code <= 0xFFFF else _spelled(character) + _NOTHING
         if word or is_fallback:
             return token
         if token in self._no_break_spaces:
-            return _spelled(standins.SPACES["\xa0"])
+            return _spelled(placeholders.SPACES["\xa0"])
         if group.font and (token.startswith(rb"\'") or not token.startswith(b"\\")):
             letters = bytes.fromhex(token[2:].decode()) if token.startswith(rb"\'") else token
             return self._drawn(group.font, letters.decode("latin-1").strip("\r\n"))

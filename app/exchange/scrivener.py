@@ -9,7 +9,7 @@ from app.exchange import chapters, documents, limits, obsidian, rich, rtf, split
 from app.exchange.blocks import CHAPTER, SCENE, Document, joined
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming, stem, suffix
-from app.exchange.parcel import Parcel, Piece
+from app.exchange.portable_project import PortableProject, PortableProse
 
 _STYLE_TAG = re.compile(rb"<!?\$Scr_?[A-Za-z]+(?:::\d+)?>")
 _INLINE_FOOTNOTE = re.compile(rb"\\\{\\\\Scrv_fn=(.{0,20000}?)\\\\end_Scrv_fn\\\}", re.DOTALL)
@@ -36,26 +36,28 @@ def binder_in(bundle: Bundle) -> str | None:
     return min(binders, key=lambda name: (name.count("/"), len(name)), default=None)
 
 
-def read(bundle: Bundle, binder: str) -> Parcel:
+def read(bundle: Bundle, binder: str) -> PortableProject:
     root = xmltree.parse(bundle, binder)
     if root.find("Binder") is None:
         raise Invalid(f"{binder} has no binder.")
     keywords = {one.get("ID"): one.findtext("Title", "") for one in root.iter("Keyword")}
-    reader = _Reader(bundle, Parcel(stem(binder)), keywords, len(list(root.iter("BinderItem"))))
+    reader = _ScrivenerReader(
+        bundle, PortableProject(stem(binder)), keywords, len(list(root.iter("BinderItem")))
+    )
     for item in root.iterfind("Binder/BinderItem"):
         match item.get("Type"):
             case "DraftFolder":
                 reader.compiles_all = item.find(f"Children//{_COMPILED}") is None
-                reader.parcel.pieces += chapters.fitted(reader.draft(item, 0))
+                reader.portable.pieces += chapters.fitted(reader.draft(item, 0))
                 reader.research(item, 0, alone=True)
             case "TrashFolder":
                 for one in item.iterfind(".//BinderItem"):
-                    reader.parcel.left_out.append(f"{_title(one)}: in Scrivener's trash")
-                    reader.parcel.passed_over |= {reader.file(one, role) or "" for role in _FILES}
+                    reader.portable.left_out.append(f"{_title(one)}: in Scrivener's trash")
+                    reader.portable.passed_over |= {reader.file(one, role) or "" for role in _FILES}
             case _:
                 reader.research(item, 0)
     reader.the_rest()
-    reader.parcel.left_out += rich.tally(
+    reader.portable.left_out += rich.tally(
         {
             "Labels and statuses": sum(len(root.findall(f".//MetaData/{tag}")) for tag in _MARKS),
             "Snapshots": sum(
@@ -63,7 +65,7 @@ def read(bundle: Bundle, binder: str) -> Parcel:
             ),
         }
     )
-    return reader.parcel
+    return reader.portable
 
 
 def _title(item: Element) -> str:
@@ -81,16 +83,16 @@ def _children(item: Element, depth: int) -> list[Element]:
 
 
 @dataclass
-class _Reader:
+class _ScrivenerReader:
     bundle: Bundle
-    parcel: Parcel
+    portable: PortableProject
     keywords: dict[str | None, str]
     total: int
     done: int = field(default=0, init=False)
     compiles_all: bool = field(default=True, init=False)
     """The binder marks no document for Compile, so it says nothing of any."""
 
-    def draft(self, folder: Element, depth: int) -> list[Piece]:
+    def draft(self, folder: Element, depth: int) -> list[PortableProse]:
         pieces = []
         for item in _children(folder, depth):
             title, content = _title(item), self._content(item, is_prose=True)
@@ -100,17 +102,19 @@ class _Reader:
             children = self.draft(item, depth + 1)
             is_compiled = self.compiles_all or item.find(_COMPILED) is not None
             if not is_compiled and (content or not children):
-                self.parcel.notes += obsidian.notes(_key(item), title, content)
-                self.parcel.left_out.append(f"{title}: not included in Compile, so it is a note")
+                self.portable.notes += obsidian.notes(_key(item), title, content)
+                self.portable.left_out.append(f"{title}: not included in Compile, so it is a note")
             if is_compiled or children:
-                pieces.append(Piece(kind, title, content * is_compiled, children, tags, _key(item)))
+                pieces.append(
+                    PortableProse(kind, title, content * is_compiled, children, tags, _key(item))
+                )
         return pieces
 
     def research(self, item: Element, depth: int, *, alone: bool = False) -> None:
         texts = filter(None, [self._content(item), self._remarks(item)])
         body = "\n\n".join(texts)
         if not body and item.get("Type") == "Text":
-            self.parcel.left_out.append(f"{_title(item)}: an empty document outside the draft")
+            self.portable.left_out.append(f"{_title(item)}: an empty document outside the draft")
         self._note(_key(item), _title(item), body)
         for child in [] if alone else _children(item, depth):
             self.research(child, depth + 1)
@@ -121,13 +125,13 @@ class _Reader:
             if name.startswith(_PROJECT_NOTES) and suffix(name) == ".rtf":
                 self._note(name, "Project notes", self._rtf(name, name, {}))
             elif name == "Files/version.txt" or not name.startswith("Files/"):
-                self.parcel.passed_over.add(name)
+                self.portable.passed_over.add(name)
                 if not name.startswith(("Files/", "Snapshots/", "Settings/", "QuickLook/")):
-                    self.parcel.left_out.append(f"{name}: not in the binder")
+                    self.portable.left_out.append(f"{name}: not in the binder")
 
     def _note(self, key: str, title: str, body: str) -> None:
         if body:
-            self.parcel.notes += obsidian.notes(key, title, body)
+            self.portable.notes += obsidian.notes(key, title, body)
 
     def file(self, item: Element, role: str) -> str | None:
         names = (
@@ -140,9 +144,9 @@ class _Reader:
         self.bundle.allowance.watch.progress(self.done, self.total)
         if (kind := item.get("Type", "Text")) not in _WRITTEN:
             what = {"Image": "an image", "PDF": "a PDF"}.get(kind, "a file that is not text")
-            self.parcel.left_out.append(f"{_title(item)}: {what}")
+            self.portable.left_out.append(f"{_title(item)}: {what}")
             stems = (f"Files/Data/{item.get('UUID')}/content", f"Files/Docs/{item.get('ID')}")
-            self.parcel.passed_over |= {
+            self.portable.passed_over |= {
                 one + end
                 for one in stems
                 for end in documents.PLAIN + documents.RICH
@@ -169,7 +173,7 @@ class _Reader:
                 found[f"scrivcmt://{comment.get('ID')}"] = said
             else:
                 left_out = rich.comment(said, comment.get("Author", ""))
-                self.parcel.left_out.append(f"{_title(item)}: {left_out}")
+                self.portable.left_out.append(f"{_title(item)}: {left_out}")
         return found
 
     def _rtf(
@@ -181,7 +185,7 @@ class _Reader:
             data, images = _LINKED_IMAGE.subn(b"", self.bundle.read(name))
             document = rtf.read(_as_ordinary_rtf(data), footnotes) if data else Document([])
         document.left_out += rich.tally({rich.LINKED_IMAGES: images})
-        self.parcel.add_remarks(title, document)
+        self.portable.add_remarks(title, document)
         return joined(
             splitting.with_breaks_for_blanks(document.blocks) if is_prose else document.blocks
         )

@@ -18,12 +18,12 @@ from app.exchange.blocks import (
 )
 from app.exchange.choices import UNMENDED, Mending
 from app.exchange.naming import place, stem
-from app.exchange.parcel import Parcel, Piece
+from app.exchange.portable_project import PortableProject, PortableProse
 
 _BYLINE = re.compile(r"(?:By|by|BY)(?: [^\Wa-z][\w.'’-]*){1,5}")
 
 
-def split(document: Document, name: str, mending: Mending = UNMENDED) -> Parcel:
+def split(document: Document, name: str, mending: Mending = UNMENDED) -> PortableProject:
     """`name` is the file's."""
     is_labelled = any(block.kind for block in document.blocks)
     found, title = levels.settled(document.blocks, document.title)
@@ -42,7 +42,7 @@ def split(document: Document, name: str, mending: Mending = UNMENDED) -> Parcel:
     pieces = _scenes(opening, sections_follow=bool(sections), title=title, name=stem(name))
     pieces += _nested(sections, is_labelled=is_labelled)
     footnotes.bring_home(pieces)
-    return Parcel(
+    return PortableProject(
         title,
         pieces,
         left_out=list(document.left_out),
@@ -105,29 +105,35 @@ def _passages(blocks: list[Block]) -> list[str]:
     return [joined(run) for is_a_break, run in runs if not is_a_break]
 
 
-def _scenes(blocks: list[Block], *, sections_follow: bool, title: str, name: str) -> list[Piece]:
+def _scenes(
+    blocks: list[Block], *, sections_follow: bool, title: str, name: str
+) -> list[PortableProse]:
     """What stands before the first heading, which may be everything."""
     passages = _passages(blocks)
     if len(passages) > 1 and not sections_follow:
-        return [Piece(CHAPTER, title or name, "", _nameless(passages), titled_here=not title)]
+        return [
+            PortableProse(CHAPTER, title or name, "", _nameless(passages), titled_here=not title)
+        ]
     stand_in = "Opening" if sections_follow else name
     text = passages[0] if len(passages) == 1 else joined(blocks)
-    return [Piece(SCENE, title or stand_in, text, titled_here=not title)] if passages else []
+    return (
+        [PortableProse(SCENE, title or stand_in, text, titled_here=not title)] if passages else []
+    )
 
 
-def _nameless(passages: list[str]) -> list[Piece]:
+def _nameless(passages: list[str]) -> list[PortableProse]:
     return [
-        Piece(SCENE, f"Scene {number}", text, titled_here=True)
+        PortableProse(SCENE, f"Scene {number}", text, titled_here=True)
         for number, text in enumerate(passages, 1)
     ]
 
 
-def _nested(sections: list[tuple[Block, list[Block]]], *, is_labelled: bool) -> list[Piece]:
-    pieces: list[Piece] = []
-    holders: list[Piece] = []
+def _nested(sections: list[tuple[Block, list[Block]]], *, is_labelled: bool) -> list[PortableProse]:
+    pieces: list[PortableProse] = []
+    holders: list[PortableProse] = []
     for heading, blocks in sections:
         assert heading.kind
-        piece = Piece(
+        piece = PortableProse(
             heading.kind,
             heading.title,
             joined(blocks),

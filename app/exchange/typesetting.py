@@ -13,8 +13,8 @@ import jinja2
 from app.core.words import ProseKind
 from app.exchange import labels
 from app.exchange.blocks import BREAK, is_break
-from app.exchange.parcel import Parcel, Piece
-from app.exchange.passages import NOT_IN_XML, Paragraph, Passage, Run, directed
+from app.exchange.passages import NOT_IN_XML, Paragraph, Passage, StyledRun, directed
+from app.exchange.portable_project import PortableProject, PortableProse
 
 _UNPRINTED = re.compile("[\xad\ufeff\ufdd0-\ufdef]")
 _TEMPLATES = jinja2.Environment(
@@ -24,7 +24,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals["paragraph_of"] = lambda text: Paragraph("text", [Run(text)])
+_TEMPLATES.globals["paragraph_of"] = lambda text: Paragraph("text", [StyledRun(text)])
 _TEMPLATES.filters["directed"] = directed
 
 
@@ -42,10 +42,10 @@ class Section:
     number: int = 0
 
 
-def sections(parcel: Parcel) -> list[Section]:
+def sections(portable: PortableProject) -> list[Section]:
     """In reading order. A part's own are also `inside` it."""
-    setter = _Setter(parcel.scene_titles)
-    tops = [setter.section(piece, 0) for piece in parcel.pieces]
+    setter = _Setter(portable.scene_titles)
+    tops = [setter.section(piece, 0) for piece in portable.pieces]
     every = [section for top in tops for section in (top, *top.inside)]
     for number, section in enumerate(every, 1):
         section.number = number
@@ -64,7 +64,7 @@ class _Setter:
     footnotes: Iterator[int] = field(default_factory=lambda: count(1))
     pieces: Iterator[int] = field(default_factory=lambda: count(1))
 
-    def section(self, piece: Piece, depth: int) -> Section:
+    def section(self, piece: PortableProse, depth: int) -> Section:
         label = self._label(piece, depth, is_titled=True)
         section = Section(piece.title, piece.kind is ProseKind.PART, depth > 0, label)
         section.paragraphs = Passage(piece.text, self.footnotes, section.footnotes).paragraphs
@@ -74,17 +74,17 @@ class _Setter:
         has_begun = bool(section.paragraphs)
         for scene in piece.children:
             is_titled = self.scene_titles and not scene.is_nameless
-            shown = [Paragraph("scene", [Run(scene.title)])] * is_titled
+            shown = [Paragraph("scene", [StyledRun(scene.title)])] * is_titled
             shown += Passage(scene.text, self.footnotes, section.footnotes).paragraphs
             section.paragraphs += [Paragraph("break")] * (has_begun and bool(shown))
             section.paragraphs += [self._label(scene, depth + 1, is_titled=is_titled), *shown]
             has_begun |= bool(shown)
         return section
 
-    def _label(self, piece: Piece, depth: int, *, is_titled: bool) -> Paragraph:
+    def _label(self, piece: PortableProse, depth: int, *, is_titled: bool) -> Paragraph:
         number = next(self.pieces)
         name = labels.label(piece.kind, depth, piece.key or str(number), is_titled=is_titled)
-        return Paragraph("label", [Run(name)], number=number)
+        return Paragraph("label", [StyledRun(name)], number=number)
 
 
 def as_carried(text: str) -> str:

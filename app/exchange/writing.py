@@ -1,4 +1,4 @@
-"""A parcel as one file. Only the whole project keeps what is private."""
+"""A portable project as one file. Only the whole project keeps what is private."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ from app.exchange import docx, epub, markdown, private, project
 from app.exchange.bundle import zipped
 from app.exchange.choices import Format
 from app.exchange.naming import file_name
-from app.exchange.parcel import Parcel
+from app.exchange.portable_project import PortableProject
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
@@ -18,17 +18,17 @@ class Written:
     data: bytes
 
 
-def write(parcel: Parcel, format: Format) -> Written:
-    name = file_name(parcel.title)
+def write(portable: PortableProject, format: Format) -> Written:
+    name = file_name(portable.title)
     if format != "project":
-        parcel = replace(parcel, pieces=private.published(parcel.pieces))
+        portable = replace(portable, pieces=private.published(portable.pieces))
     match format:
         case "md":
-            return Written(f"{name}.md", "text/markdown", markdown.write(parcel))
+            return Written(f"{name}.md", "text/markdown", markdown.write(portable))
         case "docx":
-            return Written(f"{name}.docx", _DOCX, docx.write(parcel))
+            return Written(f"{name}.docx", _DOCX, docx.write(portable))
         case "epub":
-            return Written(f"{name}.epub", epub.MEDIA_TYPE, epub.write(parcel))
+            return Written(f"{name}.epub", epub.MEDIA_TYPE, epub.write(portable))
         case "project":
-            files = {f"{name}/{path}": data for path, data in project.files(parcel).items()}
+            files = {f"{name}/{path}": data for path, data in project.files(portable).items()}
             return Written(f"{name}.zip", "application/zip", zipped(files))

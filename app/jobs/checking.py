@@ -3,28 +3,28 @@
 from dataclasses import asdict
 from typing import Any
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.text import digest
 from app.core.watch import Share, Watch
 from app.core.words import Move, ProseKind
 from app.engine.abilities import Models
-from app.jobs import records, snapshots
+from app.jobs import project_states, records
 from app.jobs.run import Finish, Run
 from app.moves.check import Chapter, check, describe
 from app.moves.results import Finding
 from app.store.database import Db, find
 from app.store.outline import Node, Outline
-from app.store.reports import Ledger, Standing
-from app.store.tables import Job, Prose, Report
+from app.store.reports import Standing, Standings
+from app.store.tables import CheckReport, Job, Prose
 
 
 def start(db: Db, project_id: str, prose_id: str | None = None) -> Job:
     return records.enqueue(db, Move.CHECK, project_id, prose_id)
 
 
-def latest(db: Db, ledger: Ledger, node: Node) -> Job | None:
+def latest(db: Db, standings: Standings, node: Node) -> Job | None:
     """The last check that was asked for this prose, or that reached it from above."""
-    report = ledger.report(node)
+    report = standings.report(node)
     jobs = records.about(db, node.id)[-1:] + ([find(db, Job, report.job_id)] if report else [])
     return max(jobs, key=lambda job: job.created, default=None)
 
@@ -32,15 +32,15 @@ def latest(db: Db, ledger: Ledger, node: Node) -> Job | None:
 def task(run: Run, models: Models) -> Finish:
     project_id, prose_id = run.job.project_id or "", run.job.subject_id
     with run.store.read() as db:
-        ledger = Ledger(db, project_id, prose_id)
-    done, total = 0, sum(node.own_words for node in ledger.scenes)
-    for node in ledger.scenes:
-        intents = [snapshots.entry(intent) for intent in ledger.in_force(node)]
+        standings = Standings(db, project_id, prose_id)
+    done, total = 0, sum(node.own_words for node in standings.scenes)
+    for node in standings.scenes:
+        intents = [project_states.entry(intent) for intent in standings.in_force(node)]
         share = Share(run, done, node.own_words, total)
-        _check_scene(run, node, ledger.outline, intents, models, share)
+        _check_scene(run, node, standings.outline, intents, models, share)
         done += node.own_words
         run.progress(done, total)
-    return lambda db: _result(Ledger(db, project_id, prose_id)) | {"method": describe(models)}
+    return lambda db: _result(Standings(db, project_id, prose_id)) | {"method": describe(models)}
 
 
 def _check_scene(
@@ -50,7 +50,7 @@ def _check_scene(
     with run.saving() as db:
         text = find(db, Prose, node.id).text
         chapter = _chapter(db, node, outline)
-        report = Report(
+        report = CheckReport(
             prose_id=node.id,
             job_id=run.job.id,
             digest=digest(text),
@@ -78,10 +78,10 @@ def _chapter(db: Db, node: Node, outline: Outline) -> Chapter:
     return Chapter(texts[:at], texts[at + 1 :])
 
 
-def _result(ledger: Ledger) -> dict[str, Any]:
+def _result(standings: Standings) -> dict[str, Any]:
     findings, unchecked, checked = [], [], 0
-    for node in ledger.scenes:
-        for cell in ledger.row(node):
+    for node in standings.scenes:
+        for cell in standings.row(node):
             pair = {"prose_id": node.id, "intent_id": cell.intent.id}
             findings += [
                 pair | {"quote": drift.quote, "start": drift.start, "end": drift.end}

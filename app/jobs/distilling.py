@@ -5,10 +5,10 @@ from typing import Any
 
 from app.core.words import CONCLUSIONS, Move, ProposalState, Stance
 from app.engine.abilities import Models
-from app.jobs import proposing, records, snapshots
+from app.jobs import project_states, proposing, records
 from app.jobs.run import Finish, Run
 from app.moves.distill import distill
-from app.moves.propose.amendment import heed
+from app.moves.propose.amendment import filter_by_card
 from app.proposals import queue
 from app.store import sessions
 from app.store.database import Db, find
@@ -23,18 +23,18 @@ def task(run: Run, models: Models) -> Finish:
     """What the writer has decided on, or asked for by itself, is not proposed a second time."""
     session_id = run.job.subject_id or ""
     with run.store.read() as db:
-        taken = snapshots.take(db, run.job.project_id or "")
-        turns = snapshots.turns(sessions.turns(db, session_id))
+        taken = project_states.take(db, run.job.project_id or "")
+        turns = project_states.turns(sessions.turns(db, session_id))
         decided = [one for one in _conclusions(db, session_id) if one.decided]
         cited = [quote for one in (*decided, *_asked_for(db, session_id)) for quote in one.evidence]
     # A turn that was mistaken for a request has since been sent again, as an idea.
     taken_as = {turn.text: reply.stance for turn, reply in pairwise(turns)}
     cited += [text for text, stance in taken_as.items() if stance is Stance.PROPOSED]
     talk = [turn for turn in turns if turn.stance is not Stance.PROPOSED]
-    snapshot = taken.snapshot
-    found = heed(distill(snapshot, talk, models, run, cited=cited), snapshot)
+    project_state = taken.project_state
+    found = filter_by_card(distill(project_state, talk, models, run, cited=cited), project_state)
     submit = proposing.submit(
-        found, taken.seen, run, proposing.rivals(found, snapshot, run, models)
+        found, taken.seen, run, proposing.rivals(found, project_state, run, models)
     )
 
     def finish(db: Db) -> dict[str, Any]:

@@ -10,11 +10,11 @@ from sqlmodel import col, select
 
 from app.core.errors import Conflict, Invalid, MentatError, ModelError, StoreError
 from app.core.words import JobState
-from app.engine.memory import Memory
+from app.engine.result_cache import Memory
 from app.exchange.uploads import Uploads
 from app.jobs import importing, records
-from app.jobs.ahead import ReadAhead
-from app.jobs.rack import Rack
+from app.jobs.model_manager import ModelManager
+from app.jobs.prefetch import Prefetcher
 from app.store import erasing, identity
 from app.store.backups import LIFETIME, Backups, every, routine_backups
 from app.store.database import Db, Store
@@ -43,8 +43,8 @@ class Eraser:
     backups: Backups
     recordings: Recordings
     uploads: Uploads
-    rack: Rack
-    ahead: ReadAhead
+    model_manager: ModelManager
+    prefetcher: Prefetcher
 
     def erase(self, record_id: str) -> Aftermath:
         with self.store.write() as db:
@@ -124,13 +124,13 @@ class Eraser:
                 log.warning("A recording can no longer be played, and was left as it is.")
 
     def _empty_caches(self) -> None:
-        """Whole, since another model's snapshots and a judge's vectors cannot be searched."""
-        if loaded := self.rack.status.loaded:
+        """Whole, since another model's checkpoints and a judge's vectors cannot be searched."""
+        if loaded := self.model_manager.status.loaded:
             with suppress(ModelError):  # What a dead process remembered has gone with it.
                 loaded.models.writer.forget(None)
-        cache = self.rack.loader.cache
-        for snapshot in cache.glob("prompts/*"):
-            snapshot.unlink(missing_ok=True)
+        cache = self.model_manager.loader.cache
+        for project_state in cache.glob("prompts/*"):
+            project_state.unlink(missing_ok=True)
         with closing(Memory(cache / "verdicts")) as verdicts:
             verdicts.clear()
-        self.ahead.start_afresh()
+        self.prefetcher.start_afresh()

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState, Role
 from app.moves.changes import Amendment
-from app.moves.propose.amendment import Conclusion, Feedback, Lesson, Said, lessons
+from app.moves.propose.amendment import DecidedConclusion, Feedback, Lesson, MarkedReply, lessons
 from app.proposals import queue
 from app.proposals.payloads import change_of
 from app.store import cards
@@ -32,7 +32,7 @@ def has_something_to_learn(db: Db, card: VoiceCard) -> bool:
     return any(lesson.line not in proposed for lesson in lessons(card.text, gathered(db, card)))
 
 
-def _replies(db: Db, project_ids: list[str]) -> tuple[Said, ...]:
+def _replies(db: Db, project_ids: list[str]) -> tuple[MarkedReply, ...]:
     asked = aliased(Turn)
     query = (
         select(Turn.text, asked.text, Turn.unhelpful)
@@ -45,17 +45,17 @@ def _replies(db: Db, project_ids: list[str]) -> tuple[Said, ...]:
         .where(col(Session.project_id).in_(project_ids), Turn.role == Role.READER)
     )
     rows = db.exec(query.order_by(col(Turn.created).desc()).limit(_LATELY))
-    return tuple(Said(*row) for row in rows)
+    return tuple(MarkedReply(*row) for row in rows)
 
 
-def _conclusions(db: Db, project_ids: list[str]) -> tuple[Conclusion, ...]:
+def _conclusions(db: Db, project_ids: list[str]) -> tuple[DecidedConclusion, ...]:
     query = select(Proposal).where(
         col(Proposal.project_id).in_(project_ids),
         col(Proposal.kind).in_(CONCLUSIONS),
         col(Proposal.decided).is_not(None),
     )
     return tuple(
-        Conclusion(
+        DecidedConclusion(
             one.kind, one.text, one.approved_text if one.state is ProposalState.APPROVED else None
         )
         for one in db.exec(query.order_by(col(Proposal.decided).desc()).limit(_LATELY))

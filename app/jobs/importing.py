@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 from app.core.errors import NotFound
 from app.core.watch import Share, Watch
-from app.exchange import landing
+from app.exchange import save_import
 from app.exchange.choices import UNMENDED, Mending, ReadAs
 from app.exchange.naming import source_of
-from app.exchange.parcel import Parcel
+from app.exchange.portable_project import PortableProject
 from app.exchange.uploads import Upload, Uploads
 from app.jobs import records
 from app.jobs.run import Finish, Run
@@ -56,7 +56,7 @@ def named(db: Db, job_id: str) -> Job:
     return job
 
 
-def parcel_of(job: Job, uploads: Uploads, watch: Watch) -> Parcel:
+def portable_of(job: Job, uploads: Uploads, watch: Watch) -> PortableProject:
     from app.exchange import reading  # The formats' libraries would slow every start.
 
     upload, read_as = upload_of(job), job.request["read_as"]
@@ -74,13 +74,13 @@ def task(uploads: Uploads, run: Run) -> Finish:
     with run.store.read() as db:
         uploads.sweep(in_use(db))
     job = run.job
-    parcel = parcel_of(job, uploads, Share(run, 0, 50, 100))
+    portable = portable_of(job, uploads, Share(run, 0, 50, 100))
     source, storing = source_of(upload_of(job).name), Share(run, 50, 50, 100)
     storing.progress(0, 1)
     if job.request["preview"]:
         with run.store.read() as db:
-            report = landing.preview(db, job.project_id, source, parcel)
+            report = save_import.preview(db, job.project_id, source, portable)
         return lambda db: report.model_dump(mode="json")
-    return lambda db: landing.land(db, job.project_id, source, parcel, storing).model_dump(
+    return lambda db: save_import.land(db, job.project_id, source, portable, storing).model_dump(
         mode="json"
     )

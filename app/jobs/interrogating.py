@@ -7,12 +7,13 @@ from app.core.english import FUNCTION_WORDS
 from app.core.watch import Silent
 from app.core.words import Move, Request, Stance
 from app.engine.abilities import Models
-from app.jobs import calling, proposing, records, snapshots
+from app.jobs import project_states, proposing, records
+from app.jobs.prompt_recorder import PromptRecorder
+from app.jobs.propose import tool
 from app.jobs.run import Finish, Run
-from app.jobs.witness import Witness
 from app.moves.interrogate import Expects, interrogate, understand
 from app.moves.results import Reply
-from app.store import readings, search, sessions, sights
+from app.store import cache_progress, prompt_log, search, sessions
 from app.store.database import Db, find
 from app.store.tables import Job, Note, Session, Turn
 from app.tools.toolbox import Toolbox
@@ -49,7 +50,7 @@ def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
     meant = understand(asked.text, models, Silent(run), after_a_conflict=raised)
     if isinstance(meant, Expects):
         return _reply(asked, meant, run, models)
-    want = Request.TOOL if calling.is_asked_for(toolbox, asked.text, run) else meant
+    want = Request.TOOL if tool.is_asked_for(toolbox, asked.text, run) else meant
     until = asked.position - 1
     with run.saving() as db:
         # As a propose job has them, so that a stale proposal can be asked for again.
@@ -70,25 +71,28 @@ def _reply(asked: Turn, expects: Expects, run: Run, models: Models) -> Finish:
     with run.store.read() as db:
         session = find(db, Session, asked.session_id)
         so_far = [one for one in sessions.turns(db, session.id) if one.position <= asked.position]
-        note = snapshots.entry(find(db, Note, session.note_id)) if session.note_id else None
-        taken = snapshots.take(db, session.project_id)
-        turns = snapshots.conversation(db, so_far, models.writer.window)
+        note = project_states.entry(find(db, Note, session.note_id)) if session.note_id else None
+        taken = project_states.take(db, session.project_id)
+        turns = project_states.conversation(db, so_far, models.writer.window)
         words = (word for word in asked.text.lower().split() if word not in FUNCTION_WORDS)
         matching = search.notes_with_any(db, session.project_id, words, _MOST_RECALLED)
-    snapshot, witness = replace(taken.snapshot, matching=tuple(matching)), Witness(models)
+    project_state, recorder = (
+        replace(taken.project_state, matching=tuple(matching)),
+        PromptRecorder(models),
+    )
 
     def say(piece: str) -> None:
         with run.saving() as db:
             sessions.reply(db, asked, run.release(db, piece))
 
-    reply = interrogate(snapshot, turns, witness.models, run, say, expects=expects, note=note)
-    sight = witness.sight(run.job.id)
+    reply = interrogate(project_state, turns, recorder.models, run, say, expects=expects, note=note)
+    log = recorder.log(run.job.id)
 
     def finish(db: Db) -> dict[str, Any]:
         sessions.reply(db, asked, reply.text).stance = reply.stance
-        sights.keep(db, sight, witness.calls)
-        if snapshot.read is None:
-            readings.mark_read(db, session.project_id, taken.clock)
+        prompt_log.keep(db, log, recorder.calls)
+        if project_state.read is None:
+            cache_progress.mark_read(db, session.project_id, taken.clock)
         return _result(reply)
 
     return finish

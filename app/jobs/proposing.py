@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core import limits
 from app.core.errors import Invalid
 from app.core.watch import Silent
 from app.core.words import Move, ProposalKind, Request
 from app.engine.abilities import Models
-from app.jobs import calling, records, reshaping, snapshots
+from app.jobs import project_states, records, reshaping
+from app.jobs.propose import tool
 from app.jobs.run import Finish, Run
 from app.moves import propose
 from app.moves.changes import NewOutline
@@ -51,7 +52,7 @@ def start_filing(db: Db, note: Note) -> Job:
 def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
     request = run.job.request
     text = request.get("text", "")
-    names_a_tool = calling.is_asked_for(toolbox, text, run)
+    names_a_tool = tool.is_asked_for(toolbox, text, run)
     if request["want"]:
         want = Request(request["want"])
     elif names_a_tool:
@@ -67,39 +68,45 @@ def carry_out(want: Request, text: str, until: int | None, run: Run, models: Mod
     """`until` is the position of the session's last turn that the request refers to."""
     with run.store.read() as db:
         stored = sessions.turns(db, run.job.subject_id or "")
-        turns = snapshots.turns([one for one in stored if until is None or one.position <= until])
+        turns = project_states.turns(
+            [one for one in stored if until is None or one.position <= until]
+        )
         record = _note(db, run.job)
     if want is Request.TOOL:
-        return submit(calling.suggested(text, turns, run, models), {}, run)
-    note = snapshots.entry(record) if record else None
-    talk = propose.Talk(text, turns, note)
+        return submit(tool.suggested(text, turns, run, models), {}, run)
+    note = project_states.entry(record) if record else None
+    context = propose.RequestContext(text, turns, note)
     if want in reshaping.REQUESTS:
-        made = reshaping.reshape(want, talk, run, models)
+        made = reshaping.reshape(want, context, run, models)
         return submit(made.suggestions, made.seen, run)
     seen = {record.id: record.revision} if record else {}
     if want is Request.FILE:
         if note is None:
             raise Invalid("There is no note here to file. Open it in the inbox, and ask there.")
         with run.store.read() as db:
-            homes = snapshots.homes(db)
+            homes = project_states.homes(db)
         return submit(propose.file_note(note, homes, models, run, request=text), seen, run)
     with run.store.read() as db:
-        taken = snapshots.take(db, run.job.project_id or "")
-        raised = _raised(db, run.job, taken.snapshot)
-    snapshot = taken.snapshot
+        taken = project_states.take(db, run.job.project_id or "")
+        raised = _raised(db, run.job, taken.project_state)
+    project_state = taken.project_state
     match want:
         case Request.SPAR:
-            suggestions = propose.spar(text, snapshot, turns, models, run, run.say)
+            suggestions = propose.spar(text, project_state, turns, models, run, run.say)
         case Request.REPLACE:
-            suggestions = propose.replace_intent(talk, raised, snapshot, models, run)
+            suggestions = propose.replace_intent(context, raised, project_state, models, run)
         case Request.KEEP_BOTH:
-            suggestions = propose.keep_both(talk, snapshot, models, run)
-            snapshot = replace(snapshot, entries=tuple(e for e in snapshot.entries if e != raised))
+            suggestions = propose.keep_both(context, project_state, models, run)
+            project_state = replace(
+                project_state, entries=tuple(e for e in project_state.entries if e != raised)
+            )
         case Request.KEEP_OPEN:
-            suggestions = propose.keep_open(talk, snapshot, models, run)
+            suggestions = propose.keep_open(context, project_state, models, run)
         case _:
-            suggestions = propose.crystallize(talk, snapshot, models, run)
-    return submit(suggestions, seen | taken.seen, run, rivals(suggestions, snapshot, run, models))
+            suggestions = propose.crystallize(context, project_state, models, run)
+    return submit(
+        suggestions, seen | taken.seen, run, rivals(suggestions, project_state, run, models)
+    )
 
 
 def _note(db: Db, job: Job) -> Note | None:
@@ -109,20 +116,20 @@ def _note(db: Db, job: Job) -> Note | None:
     return get(db, Note, job.subject_id or "") if job.request.get("want") == Request.FILE else None
 
 
-def _raised(db: Db, job: Job, snapshot: Snapshot) -> Entry | None:
+def _raised(db: Db, job: Job, project_state: ProjectState) -> Entry | None:
     """The intent that the button was for, or else the one that the session last brought up."""
     replies = reversed(records.about(db, job.subject_id or ""))
     shown = (one["id"] for reply in replies for one in (reply.result or {}).get("conflicts", ()))
     wanted = job.request.get("intent_id") or next(shown, None)
-    return next((intent for intent in snapshot.intents if intent.id == wanted), None)
+    return next((intent for intent in project_state.intents if intent.id == wanted), None)
 
 
 def rivals(
-    suggestions: Sequence[Suggestion], snapshot: Snapshot, run: Run, models: Models
+    suggestions: Sequence[Suggestion], project_state: ProjectState, run: Run, models: Models
 ) -> list[list[str]]:
     """For each suggestion, the intents that it conflicts with."""
     return [
-        [intent.id for intent in conflicts(one.text, snapshot.intents, models, Silent(run))]
+        [intent.id for intent in conflicts(one.text, project_state.intents, models, Silent(run))]
         if one.kind in (ProposalKind.INTENT, ProposalKind.DECISION)
         else []
         for one in suggestions

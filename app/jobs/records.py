@@ -5,7 +5,7 @@ from sqlmodel import col, func, select
 from app.core import limits
 from app.core.errors import Conflict, TooMuch
 from app.core.words import JobState
-from app.proposals import calls
+from app.proposals import tool
 from app.store.database import Db, add
 from app.store.tables import Job, Note
 
@@ -36,7 +36,7 @@ def has_spare_room(db: Db) -> bool:
 
 
 def retry(db: Db, job: Job) -> Job:
-    if job.kind == calls.JOB:
+    if job.kind == tool.JOB:
         raise Conflict("A call is never retried. Ask for it again, and approve that.")
     if job.state is JobState.DONE or job.said:
         raise Conflict("That has already been answered.")

@@ -1,4 +1,4 @@
-"""With the same seeds, Try again would get the same words, and fail in the same way."""
+"""Gives a retried job new random seeds, or Try again would fail in the same words."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace

@@ -8,17 +8,17 @@ from app.core import limits
 from app.core.errors import Invalid
 from app.core.words import Move, ProposalKind, ProposalState, Request, Role
 from app.engine.abilities import Models
-from app.jobs import feedback, records, snapshots
+from app.jobs import feedback, project_states, records
 from app.jobs.run import Run
 from app.moves.changes import NoteMerge
-from app.moves.propose import Talk
+from app.moves.propose import RequestContext
 from app.moves.propose.amendment import amend
 from app.moves.propose.merge import merge_notes
 from app.moves.propose.outline import Manuscript, restructure
 from app.moves.propose.sorting import sort_inbox
 from app.moves.results import Suggestion
 from app.proposals import clippings, queue
-from app.proposals.outlines import rows
+from app.proposals.outline import rows
 from app.proposals.payloads import change_of
 from app.store import cards, notes, projects, prose
 from app.store.database import Db, get
@@ -66,30 +66,32 @@ def _start(db: Db, want: Request, project_id: str | None, subject_id: str, **req
     return records.enqueue(db, Move.PROPOSE, project_id, subject_id, want=want.value, **request)
 
 
-def reshape(want: Request, talk: Talk, run: Run, models: Models) -> Made:
+def reshape(want: Request, context: RequestContext, run: Run, models: Models) -> Made:
     match want:
         case Request.OUTLINE:
-            return _outline(talk, run, models)
+            return _outline(context, run, models)
         case Request.MERGE:
-            return _merge(talk, run, models)
+            return _merge(context, run, models)
         case Request.SORT:
             return _sort(run, models)
         case _:
             return _amend(run, models)
 
 
-def _outline(talk: Talk, run: Run, models: Models) -> Made:
+def _outline(context: RequestContext, run: Run, models: Models) -> Made:
     project_id = run.job.project_id or ""
     with run.store.read() as db:
-        taken, written = snapshots.take(db, project_id), prose.of(db, project_id)
+        taken, written = project_states.take(db, project_id), prose.of(db, project_id)
         book = Manuscript(rows.current(db, project_id), {one.id: one.text for one in written})
         seen = taken.seen | {one.id: one.revision for one in written}
-    said = [turn.text for turn in talk.turns if turn.role is Role.WRITER]
-    this = talk.note.text if talk.note else next(reversed(said), None)
-    return Made(restructure(talk.request, book, taken.snapshot, models, run, this=this), seen)
+    said = [turn.text for turn in context.turns if turn.role is Role.WRITER]
+    this = context.note.text if context.note else next(reversed(said), None)
+    return Made(
+        restructure(context.request, book, taken.project_state, models, run, this=this), seen
+    )
 
 
-def _merge(talk: Talk, run: Run, models: Models) -> Made:
+def _merge(context: RequestContext, run: Run, models: Models) -> Made:
     with run.store.read() as db:
         own = notes.of(db, get(db, Project, run.job.project_id or "").id)
         kept_apart = [
@@ -97,16 +99,16 @@ def _merge(talk: Talk, run: Run, models: Models) -> Made:
             for proposal in queue.of_kind(db, ProposalKind.MERGE, run.job.project_id)
             if proposal.state is ProposalState.REJECTED
         ]
-    entries = [snapshots.entry(note) for note in own if not clippings.is_clipping(note)]
-    merges = merge_notes(entries, models, run, request=talk.request, kept_apart=kept_apart)
+    entries = [project_states.entry(note) for note in own if not clippings.is_clipping(note)]
+    merges = merge_notes(entries, models, run, request=context.request, kept_apart=kept_apart)
     return Made(merges, {note.id: note.revision for note in own})
 
 
 def _sort(run: Run, models: Models) -> Made:
     with run.store.read() as db:
         inbox = notes.of(db, None)
-        homes = snapshots.homes(db)
-    sorting = sort_inbox([snapshots.entry(note) for note in inbox], homes, models, run)
+        homes = project_states.homes(db)
+    sorting = sort_inbox([project_states.entry(note) for note in inbox], homes, models, run)
     return Made(sorting, {note.id: note.revision for note in inbox})
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from app.core.errors import Cancelled
 from app.core.watch import Watch
 from app.core.words import JobState, Phase
-from app.jobs.pulse import Pulse
+from app.jobs.change_counter import ChangeCounter
 from app.store.database import Db, Store, find
 from app.store.tables import Job
 
@@ -19,13 +19,13 @@ Finish: TypeAlias = Callable[[Db], dict[str, Any]]
 class Run(Watch):
     """Phase and progress live here, in memory. What the writer has been shown is on disk."""
 
-    def __init__(self, job: Job, store: Store, pulse: Pulse) -> None:
+    def __init__(self, job: Job, store: Store, change_counter: ChangeCounter) -> None:
         self.job = job
         self.store = store
         self.phase = Phase.READING
         self.fraction: float | None = None
         self.stop = threading.Event()
-        self._pulse = pulse
+        self._change_counter = change_counter
 
     def poll(self) -> None:
         if self.stop.is_set():
@@ -34,13 +34,13 @@ class Run(Watch):
     def progress(self, done: int, total: int) -> None:
         self.poll()
         self.fraction = done / total if total else None
-        self._pulse.murmur()
+        self._change_counter.bump_soon()
 
     def writing(self) -> None:
         self.poll()
         if self.phase is not Phase.WRITING:
             self.phase, self.fraction = Phase.WRITING, None
-            self._pulse.beat()
+            self._change_counter.bump()
 
     @contextmanager
     def saving(self) -> Iterator[Db]:

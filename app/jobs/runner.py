@@ -9,7 +9,7 @@ from typing import TypeAlias
 from app.core.errors import Cancelled, StoreError, foreseen
 from app.core.words import JobState
 from app.jobs import records
-from app.jobs.pulse import Pulse
+from app.jobs.change_counter import ChangeCounter
 from app.jobs.run import Finish, Run
 from app.store.database import Store, find
 from app.store.tables import Job
@@ -32,9 +32,9 @@ _STORE_RETRY_SECONDS = 2
 
 
 class Runner:
-    def __init__(self, store: Store, pulse: Pulse, lanes: Sequence[Lane]) -> None:
+    def __init__(self, store: Store, change_counter: ChangeCounter, lanes: Sequence[Lane]) -> None:
         self.running: dict[str, Run] = {}
-        self._store, self._pulse = store, pulse
+        self._store, self._change_counter = store, change_counter
         self._closing = threading.Event()
         self._bells = [threading.Event() for _ in lanes]
         self._threads = [
@@ -83,7 +83,7 @@ class Runner:
                 if not self._closing.is_set():
                     bell.wait()
                 continue
-            run = self.running[job.id] = Run(job, self._store, self._pulse)
+            run = self.running[job.id] = Run(job, self._store, self._change_counter)
             try:
                 self._see_through(run, lane.tasks[job.kind])
             except StoreError as error:

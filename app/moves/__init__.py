@@ -1,1 +1,1 @@
-"""The four moves: a snapshot in, a typed result out, and no database."""
+"""The four moves: a `ProjectState` in, a typed result out, and no database."""

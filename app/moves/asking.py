@@ -11,8 +11,8 @@ from app.core.errors import ModelError
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Message, Prompt, Writer
 from app.engine.shapes import Shape, Text
-from app.stance.gate import Refused
-from app.stance.release import Release
+from app.voice_card.gate import Refused
+from app.voice_card.release import Release
 
 T = TypeVar("T")
 

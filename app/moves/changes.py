@@ -11,7 +11,7 @@ PARAGRAPH_BREAK = "\n\n"
 
 
 @dataclass(frozen=True)
-class Piece:
+class SceneSlice:
     """A stretch of one scene's text. In order of `start`, a scene's pieces add up to all of it."""
 
     source_id: str
@@ -21,7 +21,7 @@ class Piece:
     """The white space that followed it."""
 
     @classmethod
-    def of(cls, source_id: str, start: int, text: str) -> "Piece":
+    def of(cls, source_id: str, start: int, text: str) -> "SceneSlice":
         kept = text.rstrip()
         return cls(source_id, start, kept, text[len(kept) :])
 
@@ -39,7 +39,7 @@ class Row:
     kind: ProseKind
     title: str
     tags: tuple[str, ...] = ()
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[SceneSlice, ...] = ()
     """What its text is made of, if a split or a merge changes that."""
 
     @property
@@ -58,10 +58,10 @@ class NewOutline:
     supersedes: tuple[str, ...] = ()
     """Intents that the new outline goes against."""
 
-    def pieces_by_source(self) -> dict[str, list[tuple[Piece, Row]]]:
+    def pieces_by_source(self) -> dict[str, list[tuple[SceneSlice, Row]]]:
         """For each scene that is cut or joined, its pieces in order, and where each ends up."""
         placed = [(piece, row) for row in self.after for piece in row.pieces]
-        found: dict[str, list[tuple[Piece, Row]]] = {}
+        found: dict[str, list[tuple[SceneSlice, Row]]] = {}
         for piece, row in sorted(placed, key=lambda pair: pair[0].start):
             found.setdefault(piece.source_id, []).append((piece, row))
         return found
@@ -135,7 +135,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
-class Strand:
+class DictationPart:
     """One idea of a dictated note, in the writer's words, from its sentence `first` on."""
 
     first: int
@@ -147,8 +147,8 @@ class Strand:
 
 
 @dataclass(frozen=True)
-class Strands:
-    parts: tuple[Strand, ...]
+class DictationSplit:
+    parts: tuple[DictationPart, ...]
 
     @property
     def touched(self) -> tuple[str, ...]:
@@ -163,4 +163,4 @@ class Strands:
         return f"Split it into {len(apart)} notes: {names}{'…' if apart[3:] else '.'}"
 
 
-Change: TypeAlias = Strands | NewOutline | NoteMerge | Sorting | Amendment | ToolCall
+Change: TypeAlias = DictationSplit | NewOutline | NoteMerge | Sorting | Amendment | ToolCall

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core.languages import language_of
 from app.core.text import count_words, excerpt
 from app.core.watch import Silent, Watch
@@ -12,11 +12,11 @@ from app.core.words import CONCLUSIONS, Move, ProposalKind, Role
 from app.engine.abilities import Judge, Models
 from app.engine.shapes import Text, either
 from app.moves.asking import Ask, answer
-from app.stance import quotes
-from app.stance.card import Card
-from app.stance.forms import is_question, require_language
-from app.stance.gate import Gate, Refused
-from app.stance.wording import same_words
+from app.voice_card import quotes
+from app.voice_card.card import Card
+from app.voice_card.forms import is_question, require_language
+from app.voice_card.gate import Gate, Refused
+from app.voice_card.wording import same_words
 
 _ASK = Ask("moves", "conclusion")
 _SPEAKERS = {Role.WRITER: "Writer", Role.READER: "Editor"}
@@ -39,7 +39,7 @@ class Conclusion:
 
 def worded(
     kept: str,
-    before: Sequence[Turn],
+    before: Sequence[SessionTurn],
     voice: Card,
     move: Move,
     models: Models,

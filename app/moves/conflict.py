@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.text import count_words, excerpt, sentences
 from app.core.watch import Silent, Watch
 from app.core.words import EntryKind

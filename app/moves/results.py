@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.words import ProposalKind, Stance
 from app.moves.changes import Change
 

@@ -1,1 +1,1 @@
-"""The model's only road to canon: a typed change that waits for the writer."""
+"""Proposals: typed changes that wait for the writer. Nothing else from a model reaches canon."""

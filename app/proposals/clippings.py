@@ -8,7 +8,7 @@ from sqlmodel import col, select
 from app.core.errors import NotFound
 from app.core.text import excerpt
 from app.core.words import EntryKind, JobState, Role
-from app.proposals import calls
+from app.proposals import tool
 from app.store import mentions, notes
 from app.store.database import Db
 from app.store.tables import Job, Note, Proposal, Turn
@@ -21,7 +21,7 @@ _MOST_CHARACTERS = 1600
 
 def keep(db: Db, proposal: Proposal, number: int) -> Note:
     """Results are numbered from 1. Keeping one twice makes one note."""
-    view = calls.view(db, proposal)
+    view = tool.view(db, proposal)
     if not view.outcome or not 1 <= number <= len(view.outcome.results):
         raise NotFound("There is no such result.")
     text = view.outcome.results[number - 1].cited
@@ -54,7 +54,7 @@ def _found_in(db: Db, session_id: str) -> list[Outcome]:
     """Oldest first."""
     own = select(Proposal.id).where(Proposal.session_id == session_id)
     query = select(Job.result).where(
-        Job.kind == calls.JOB, col(Job.subject_id).in_(own), Job.state == JobState.DONE
+        Job.kind == tool.JOB, col(Job.subject_id).in_(own), Job.state == JobState.DONE
     )
     outcomes = map(Outcome.model_validate, db.exec(query.order_by(col(Job.created))))
     return [outcome for outcome in outcomes if outcome.results]

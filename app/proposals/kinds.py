@@ -4,8 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from app.core.words import ProposalKind, ProposalState
-from app.proposals import amending, bases, calls, conclusions, reverting, sparring, strands, tidying
-from app.proposals.outlines import applying, undoing
+from app.proposals import (
+    amendment,
+    conclusion,
+    dictation,
+    reverting,
+    sparring,
+    staleness,
+    tidying,
+    tool,
+)
+from app.proposals.outline import applying, undoing
 from app.store.database import Db
 from app.store.tables import Proposal
 
@@ -14,24 +23,24 @@ from app.store.tables import Proposal
 class Kind:
     apply: Callable[[Db, Proposal, str], None]
     undo: Callable[[Db, Proposal], None] = reverting.revert_all
-    objection: Callable[[Db, Proposal], str | None] = bases.first_change
+    objection: Callable[[Db, Proposal], str | None] = staleness.first_change
     """Why it can no longer be approved, if it cannot."""
     worded: bool = True
     """False if its text only describes the change, so that there is no wording to edit."""
 
 
 KINDS = {
-    ProposalKind.INTENT: Kind(conclusions.commit_intent, conclusions.withdraw_intent),
-    ProposalKind.DECISION: Kind(conclusions.keep_as_note),
-    ProposalKind.QUESTION: Kind(conclusions.keep_as_note),
+    ProposalKind.INTENT: Kind(conclusion.commit_intent, conclusion.withdraw_intent),
+    ProposalKind.DECISION: Kind(conclusion.keep_as_note),
+    ProposalKind.QUESTION: Kind(conclusion.keep_as_note),
     ProposalKind.FILING: Kind(tidying.file_note, worded=False),
     ProposalKind.SPARRING: Kind(sparring.adopt, sparring.disown),
     ProposalKind.OUTLINE: Kind(applying.apply, undoing.undo, applying.objection, worded=False),
     ProposalKind.MERGE: Kind(tidying.merge),
     ProposalKind.SORTING: Kind(tidying.sort, objection=tidying.sorting_objection, worded=False),
-    ProposalKind.AMENDMENT: Kind(amending.apply, amending.undo, amending.objection),
-    ProposalKind.TOOL: Kind(calls.apply, calls.undo, calls.objection, worded=False),
-    ProposalKind.DICTATION: Kind(strands.apply, worded=False),
+    ProposalKind.AMENDMENT: Kind(amendment.apply, amendment.undo, amendment.objection),
+    ProposalKind.TOOL: Kind(tool.apply, tool.undo, tool.objection, worded=False),
+    ProposalKind.DICTATION: Kind(dictation.apply, worded=False),
 }
 
 

@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from app.core.diff import Piece
+from app.core.diff import DiffSpan
 from app.core.diff import diff as word_diff
 from app.core.words import ProposalKind, ProposalState
-from app.moves.changes import Amendment, NewOutline, Sorting, Strands
+from app.moves.changes import Amendment, DictationSplit, NewOutline, Sorting
 from app.moves.propose.amendment import lines
-from app.proposals import bases, calls, renewing, review, rivals
-from app.proposals.amending import amended
+from app.proposals import renewing, review, rivals, staleness, tool
+from app.proposals.amendment import amended
 from app.proposals.kinds import is_worded, wording_of
-from app.proposals.outlines import view
+from app.proposals.outline import view
 from app.proposals.payloads import change_of
-from app.stance.card import Card
 from app.store import intents, projects
 from app.store.database import Db, find
 from app.store.tables import Intent, Job, Note, Project, Proposal, VoiceCard
+from app.voice_card.card import Card
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,17 @@ class SortingView:
 class AmendmentView:
     amendment: Amendment
     card_name: str
-    lines: list[Piece]
+    lines: list[DiffSpan]
     """The card's section, line by line."""
 
 
 @dataclass(frozen=True)
-class StrandsView:
+class DictationSplitView:
     projects: list[Project]
-    strands: Strands
+    split: DictationSplit
 
 
-Detail: TypeAlias = StrandsView | view.OutlineView | SortingView | AmendmentView | None
+Detail: TypeAlias = DictationSplitView | view.OutlineView | SortingView | AmendmentView | None
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Preview:
     project: Project | None
     text: str
     """The writer's edit, if they made one."""
-    changes: list[Piece]
+    changes: list[DiffSpan]
     """Against the intent that it supersedes; empty for a plain addition."""
     conflicts: list[Intent]
     weighing: Job | None
@@ -63,7 +63,7 @@ class Preview:
     editable: bool
     detail: Detail
     """Only while it waits."""
-    call: calls.CallView | None
+    call: tool.CallView | None
 
     @property
     def seen(self) -> str:
@@ -80,7 +80,7 @@ def preview(db: Db, proposal: Proposal) -> Preview:
         proposal=proposal,
         project=find(db, Project, proposal.project_id) if proposal.project_id else None,
         text=text,
-        changes=word_diff(bases.text_of(db, proposal, old_id), text) if old_id else [],
+        changes=word_diff(staleness.text_of(db, proposal, old_id), text) if old_id else [],
         conflicts=rivals.of(db, proposal),
         weighing=rivals.unfinished(db, proposal),
         stale=stale,
@@ -88,7 +88,7 @@ def preview(db: Db, proposal: Proposal) -> Preview:
         renewal=renewing.attempt(db, proposal) if stale else None,
         editable=is_worded(proposal),
         detail=_detail(db, proposal) if waits else None,
-        call=calls.view(db, proposal) if proposal.kind is ProposalKind.TOOL else None,
+        call=tool.view(db, proposal) if proposal.kind is ProposalKind.TOOL else None,
     )
 
 
@@ -102,7 +102,7 @@ def _detail(db: Db, proposal: Proposal) -> Detail:
         case ProposalKind.AMENDMENT:
             return _amendment(db, proposal)
         case ProposalKind.DICTATION:
-            return StrandsView(projects.every(db), change_of(proposal, Strands))
+            return DictationSplitView(projects.every(db), change_of(proposal, DictationSplit))
     return None
 
 
@@ -111,7 +111,7 @@ def _sorting(db: Db, proposal: Proposal) -> SortingView:
     notes: dict[str | None, list[Note]] = {project.id: [] for project in every}
     notes[None], left_out = [], []
     for note_id, project_id in change_of(proposal, Sorting).destinations.items():
-        if bases.changed(db, proposal, note_id):
+        if staleness.changed(db, proposal, note_id):
             left_out.append(note_id)
         else:
             notes.get(project_id, notes[None]).append(find(db, Note, note_id))
@@ -123,6 +123,6 @@ def _amendment(db: Db, proposal: Proposal) -> AmendmentView:
     source = find(db, VoiceCard, amendment.card_id).text
     old = lines.of(source, amendment.section)
     new = lines.of(amended(source, amendment, proposal.wording), amendment.section)
-    shown = [Piece("kept" if line in new else "removed", line) for line in old]
-    shown += [Piece("added", line) for line in new if line not in old]
+    shown = [DiffSpan("kept" if line in new else "removed", line) for line in old]
+    shown += [DiffSpan("added", line) for line in new if line not in old]
     return AmendmentView(amendment, Card.parse(source).name, shown)

@@ -8,12 +8,13 @@ from sqlmodel import col, select
 from app.core.errors import Invalid, MentatError
 from app.core.words import CONCLUSIONS, Move, ProposalKind
 from app.moves.changes import NoteMerge, ToolCall
-from app.proposals import bases, calls, strands
+from app.proposals import dictation, staleness
+from app.proposals import tool as tool_proposal
 from app.proposals.payloads import change_of, dumped
 from app.store import revisions
 from app.store.database import Db, find
 from app.store.tables import Intent, Job, Note, Project, Proposal
-from app.tools import shelf
+from app.tools import tool_registry
 
 Way = Job | Callable[[], None]
 """The job to ask again, or what renews it at once."""
@@ -29,11 +30,11 @@ def way(db: Db, proposal: Proposal) -> Way | None:
     if note and note.removed:
         note = None
     if proposal.kind in CONCLUSIONS:
-        is_reworded = note and note.text != bases.text_of(db, proposal, note.id)
+        is_reworded = note and note.text != staleness.text_of(db, proposal, note.id)
         return again if again and is_reworded else partial(_rebase, db, proposal)
     match proposal.kind:
         case ProposalKind.DICTATION:
-            return partial(strands.recut, db, proposal, note) if note else None
+            return partial(dictation.recut, db, proposal, note) if note else None
         case ProposalKind.FILING:
             return again if note and note.project_id is None else None
         case ProposalKind.MERGE:
@@ -72,13 +73,15 @@ def _rebase(db: Db, proposal: Proposal) -> None:
 
 def _replanning(db: Db, proposal: Proposal, again: Job | None) -> Way | None:
     """The same fields, if the tool still takes them."""
-    old = calls.call_of(proposal)
+    old = tool_proposal.call_of(proposal)
     try:
-        tool = shelf.usable(db, old.tool)
+        tool = tool_registry.usable(db, old.tool)
     except MentatError:
         return None
     try:
-        return partial(_replace_call, proposal, calls.planned(tool, old.values, old.project))
+        return partial(
+            _replace_call, proposal, tool_proposal.planned(tool, old.values, old.project)
+        )
     except Invalid:
         return again
 

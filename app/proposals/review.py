@@ -6,7 +6,8 @@ from app.core import limits
 from app.core.errors import Conflict, Invalid
 from app.core.text import excerpt
 from app.core.words import ProposalKind, ProposalState
-from app.proposals import bases, rivals, strands, tidying
+from app.proposals import dictation, rivals, tidying
+from app.proposals import staleness as staleness_checks
 from app.proposals.kinds import KINDS, is_worded, wording_of
 from app.proposals.payloads import dumped
 from app.store import intents, revisions
@@ -31,7 +32,7 @@ def approve(
     keep_both: bool = False,
     seen: str | None = None,
     destinations: Mapping[str, str | None] | None = None,
-    parts: Sequence[strands.Terms] | None = None,
+    parts: Sequence[dictation.Terms] | None = None,
 ) -> Proposal:
     """Apply the proposal, on the writer's terms. Approving it again does nothing.
 
@@ -43,7 +44,7 @@ def approve(
     if destinations:
         _redirect(proposal, destinations)
     if parts:
-        strands.amend(proposal, parts)
+        dictation.amend(proposal, parts)
     wording = wording_of(db, proposal) if text is None else text
     if proposal.state is ProposalState.APPROVED and text in (None, proposal.approved_text):
         return proposal
@@ -55,7 +56,7 @@ def approve(
         retire_conflicts = proposal.kind is ProposalKind.OUTLINE
     retiring = rivals.of(db, proposal) if retire_conflicts else []
     unshown = [intent.id for intent in retiring] if seen is None else []
-    if reason := staleness(db, proposal) or bases.first_change(db, proposal, unshown):
+    if reason := staleness(db, proposal) or staleness_checks.first_change(db, proposal, unshown):
         raise Conflict(reason)
     if seen is not None and (unseen := rivals.unseen(db, proposal, seen)):
         raise Conflict(

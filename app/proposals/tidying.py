@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from app.core.errors import Invalid
 from app.core.words import NoteState, ProposalKind
 from app.moves.changes import NoteMerge, Sorting
-from app.proposals import bases
+from app.proposals import staleness
 from app.proposals.payloads import change_of
 from app.store import notes, revisions
 from app.store.database import Db, find, get
@@ -50,7 +50,7 @@ def sorting_objection(db: Db, proposal: Proposal) -> str | None:
     for project in (find(db, Project, one) for one in set(filed.values())):
         if project.removed:
             return f"“{project.title}” is in the trash."
-    return bases.first_change(db, proposal, filed)
+    return staleness.first_change(db, proposal, filed)
 
 
 def _filed(proposal: Proposal) -> dict[str, str]:

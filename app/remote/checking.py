@@ -10,7 +10,7 @@ import httpx
 
 from app.core.paths import command_for
 from app.remote import tokens
-from app.remote.ledger import Ledger, Route
+from app.remote.device_registry import DeviceRegistry, Route
 from app.remote.steps import Announce, Broken, step
 from app.remote.tunnel import Tunnel
 
@@ -23,9 +23,9 @@ _WORKER_FAULTS = {
 }
 
 
-def check(ledger: Ledger, announce: Announce) -> Route:
-    route = ledger.route()
-    headers = {"Authorization": f"Bearer {tokens.sign(secrets.token_hex(), ledger.read().key)}"}
+def check(registry: DeviceRegistry, announce: Announce) -> Route:
+    route = registry.route()
+    headers = {"Authorization": f"Bearer {tokens.sign(secrets.token_hex(), registry.read().key)}"}
 
     def ask(address: str, advice: str, *, trust_env: bool) -> httpx.Response:
         try:
@@ -49,7 +49,7 @@ def check(ledger: Ledger, announce: Announce) -> Route:
         return route
 
     with step("The tunnel is connected", announce):
-        Tunnel(ledger.folder).check()
+        Tunnel(registry.folder).check()
     with step(f"The Worker answers at {route.address}", announce):
         reply = ask(route.address, _IF_NEW, trust_env=True)
         if fault := _WORKER_FAULTS.get(reply.headers.get("mentat-edge", "")):

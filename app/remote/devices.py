@@ -9,7 +9,7 @@ from app.core.errors import Invalid, MentatError, NotFound
 from app.core.paths import command_for
 from app.core.text import digest
 from app.remote import tokens
-from app.remote.ledger import Device, Entries, Ledger
+from app.remote.device_registry import Device, DeviceRegistry, Entries
 
 LONGEST_NAME = 60
 _RESENT_WITHIN = timedelta(minutes=10)
@@ -48,13 +48,13 @@ def added_by(entries: Entries, form: str) -> str | None:
     return tokens.sign(device.id, entries.key)
 
 
-def add(ledger: Ledger, name: str, *, throws_only: bool, form: str = "") -> str:
-    with ledger.change() as entries:
+def add(registry: DeviceRegistry, name: str, *, throws_only: bool, form: str = "") -> str:
+    with registry.change() as entries:
         return added_by(entries, form) or enrol(entries, name, throws_only=throws_only, form=form)
 
 
-def revoke(ledger: Ledger, name_or_id: str) -> Device:
-    with ledger.change() as entries:
+def revoke(registry: DeviceRegistry, name_or_id: str) -> Device:
+    with registry.change() as entries:
         for device in entries.devices:
             if name_or_id.casefold() in (device.id, device.name.casefold()):
                 entries.devices.remove(device)
@@ -62,16 +62,16 @@ def revoke(ledger: Ledger, name_or_id: str) -> Device:
     raise NotFound(f"There is no such device. {command_for('remote devices')} lists them.")
 
 
-def recognise(ledger: Ledger, token: str) -> Device | None:
+def recognise(registry: DeviceRegistry, token: str) -> Device | None:
     """Whose token this is, asked of the file afresh so that revoking takes effect at once."""
-    entries = ledger.read()
+    entries = registry.read()
     if not (device_id := tokens.subject(token, entries.key)):
         return None
     device = _find(entries, device_id)
     now = datetime.now(UTC)
     if not device.seen or now - device.seen > _SEEN_TO_WITHIN:
         # A full disk must not lock the writer out.
-        with suppress(OSError), ledger.change() as entries:
+        with suppress(OSError), registry.change() as entries:
             _find(entries, device_id).seen = now
     return device
 

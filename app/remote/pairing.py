@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from app.core.errors import Invalid
 from app.remote import devices
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 
 if TYPE_CHECKING:
     import segno
@@ -37,22 +37,22 @@ def _digest(code: str) -> str:
     return hashlib.sha256(re.sub("[^A-Z0-9]", "", code.upper()).encode()).hexdigest()
 
 
-def invite(ledger: Ledger) -> Invitation:
+def invite(registry: DeviceRegistry) -> Invitation:
     code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(3))
-    invitation, now = Invitation(ledger.route().address, code), datetime.now(UTC)
-    with ledger.change() as entries:
+    invitation, now = Invitation(registry.route().address, code), datetime.now(UTC)
+    with registry.change() as entries:
         entries.codes = {digest: end for digest, end in entries.codes.items() if now < end}
         entries.codes[_digest(code)] = now + timedelta(minutes=MINUTES)
     return invitation
 
 
-def redeem(ledger: Ledger, code: str, name: str, form: str = "") -> str:
+def redeem(registry: DeviceRegistry, code: str, name: str, form: str = "") -> str:
     """The token of the newly paired device. A name that is refused leaves the code unused.
 
     The form that used a code, and no other, gets the same token if it is sent again.
     """
     form = form and f"{_digest(code)} {form}"
-    with ledger.change() as entries:
+    with registry.change() as entries:
         if token := devices.added_by(entries, form):
             return token
         end = entries.codes.pop(_digest(code), None)

@@ -1,4 +1,4 @@
-"""Dictation and reading aloud. The models run in processes of their own: `ear` and `mouth`."""
+"""Dictation and reading aloud. `transcriber` and `synthesizer` run in processes of their own."""
 
 import os
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from app.core.spoken import Said
+from app.core.spoken import TimedText
 from app.speech.audio import RATE, Samples, joined
 
 _MARGIN = int(0.4 * RATE)
@@ -35,7 +35,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class SpeechSegment:
     """Speech to be heard as one. All its numbers count from the start of the recording."""
 
     samples: Samples
@@ -43,7 +43,7 @@ class Piece:
     speech: tuple[Stretch, ...]
 
     @classmethod
-    def of(cls, samples: Samples, start: int) -> "Piece":
+    def of(cls, samples: Samples, start: int) -> "SpeechSegment":
         found = get_speech_timestamps(samples, _DETECTOR)
         speech = (Stretch(start + one["start"], start + one["end"]) for one in found)
         return cls(samples, start, tuple(speech))
@@ -73,7 +73,7 @@ class Piece:
             [self.samples[low - self.start : high - self.start] for low, high in self.kept]
         )
 
-    def restored(self, words: Sequence[Said]) -> tuple[Said, ...]:
+    def restored(self, words: Sequence[TimedText]) -> tuple[TimedText, ...]:
         """Words timed within `sound`, timed within the recording.
 
         Whisper lets a word take in the pause beside it, so each is trimmed to its own stretch.
@@ -81,27 +81,27 @@ class Piece:
         lengths = accumulate((one.end - one.start for one in self.kept), initial=0)
         shifts = [one.start - before for one, before in zip(self.kept, lengths, strict=False)]
 
-        def trimmed(word: Said) -> Said:
+        def trimmed(word: TimedText) -> TimedText:
             places = [
                 (max(word.start * RATE + shift, one.start), min(word.end * RATE + shift, one.end))
                 for one, shift in zip(self.speech, shifts, strict=True)
             ]
             place = max(places, key=lambda place: place[1] - place[0])
-            return Said(word.text, *(round(sample / RATE, 2) for sample in sorted(place)))
+            return TimedText(word.text, *(round(sample / RATE, 2) for sample in sorted(place)))
 
         return tuple(map(trimmed, words))
 
-    def has_the_speech_of(self, other: "Piece") -> bool:
+    def has_the_speech_of(self, other: "SpeechSegment") -> bool:
         """Two looks at a growing recording can differ by a little."""
         if not (self.speech and other.speech):
             return False
         starts = self.speech[0].start - other.speech[0].start
         return max(abs(starts), abs(self.speech[-1].end - other.speech[-1].end)) < RATE // 10
 
-    def halves(self) -> tuple["Piece", "Piece"]:
+    def halves(self) -> tuple["SpeechSegment", "SpeechSegment"]:
         return self._parted(self.kept[len(self.speech) // 2 - 1].end)
 
-    def divided(self, least: int, most: int) -> tuple[list["Piece"], "Piece"]:
+    def divided(self, least: int, most: int) -> tuple[list["SpeechSegment"], "SpeechSegment"]:
         """The pieces that more audio cannot change, and the rest.
 
         Once there is more than `most` to hear, a cut falls at the longest pause after `least`,
@@ -125,9 +125,9 @@ class Piece:
         ripe = [count for count in fitting if heard[count - 1] >= least] or fitting[-1:]
         return max(ripe, key=lambda count: speech[count].start - speech[count - 1].end)
 
-    def _parted(self, at: int) -> tuple["Piece", "Piece"]:
+    def _parted(self, at: int) -> tuple["SpeechSegment", "SpeechSegment"]:
         count = sum(one.end <= at for one in self.speech)
         return (
-            Piece(self.samples[: at - self.start], self.start, self.speech[:count]),
-            Piece(self.samples[at - self.start :], at, self.speech[count:]),
+            SpeechSegment(self.samples[: at - self.start], self.start, self.speech[:count]),
+            SpeechSegment(self.samples[at - self.start :], at, self.speech[count:]),
         )

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 from app.core.english import tag
-from app.core.spoken import Said
+from app.core.spoken import TimedText
 
 _WORDS = re.compile(r"(\W*)([^\W\d_]+(?: [^\W\d_]+)*)(.*)", re.DOTALL)
 _SAME_SOUND = [
@@ -39,12 +39,12 @@ def sound(words: str) -> str:
 
 
 def respelt(
-    words: Sequence[Said], names: Sequence[str], is_common: Callable[[str], bool]
-) -> list[Said]:
+    words: Sequence[TimedText], names: Sequence[str], is_common: Callable[[str], bool]
+) -> list[TimedText]:
     by_sound: dict[str, list[str]] = {}
     for name in names:
         by_sound.setdefault(sound(name), []).append(name)
-    result: list[Said] = []
+    result: list[TimedText] = []
     at = 0
     while at < len(words):
         opens = not at or words[at - 1].text.endswith(tuple(".?!"))
@@ -61,7 +61,7 @@ def respelt(
             if _taken_for_a_name(heard, opens, is_common) or (
                 opens and _lacks_a_subject(heard, alike[0], rest)
             ):
-                word = Said(before + alike[0] + after, word.start, words[at + count - 1].end)
+                word = TimedText(before + alike[0] + after, word.start, words[at + count - 1].end)
                 length = count
                 break
         result.append(word)
@@ -69,7 +69,7 @@ def respelt(
     return result
 
 
-def _text(words: Sequence[Said]) -> str:
+def _text(words: Sequence[TimedText]) -> str:
     return "".join(word.text for word in words)
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import av
 import numpy as np
 
-from app.core.spoken import Said
+from app.core.spoken import TimedText
 from app.speech import audio
 
 _RATE = 24_000
 
 
-def silence(source: Path, target: Path, said: Sequence[Said], which: Collection[int]) -> None:
+def silence(source: Path, target: Path, said: Sequence[TimedText], which: Collection[int]) -> None:
     """Write `target` as FLAC, which every browser plays and a second pass does not degrade."""
     spans, at = [_span(said, number) for number in which], 0
     with av.open(str(target), "w", format="flac") as container:
@@ -31,7 +31,7 @@ def silence(source: Path, target: Path, said: Sequence[Said], which: Collection[
         container.mux(stream.encode(None))
 
 
-def _span(said: Sequence[Said], number: int) -> tuple[float, float]:
+def _span(said: Sequence[TimedText], number: int) -> tuple[float, float]:
     """In samples, to the middle of each pause: a sentence's own times are only roughly right."""
     one, is_last = said[number], number == len(said) - 1
     start = (said[number - 1].end + one.start) / 2 if number else 0

@@ -14,9 +14,9 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
 
 from app.core.errors import Invalid
-from app.core.spoken import Said
+from app.core.spoken import TimedText
 from app.engine.cores import usable_cores
-from app.speech.pauses import Piece
+from app.speech.pauses import SpeechSegment
 
 _FRAMES_A_SECOND = 100
 _ALL_FRAMES = 30 * _FRAMES_A_SECOND
@@ -52,13 +52,13 @@ class Lead:
     language: str | None
     insists: bool
     """The language is not just likely: the writer chose it."""
-    words: tuple[Said, ...] = ()
+    words: tuple[TimedText, ...] = ()
     commands: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Heard:
-    words: tuple[Said, ...] = ()
+    words: tuple[TimedText, ...] = ()
     """Each keeps the space before it."""
     language: str | None = None
 
@@ -100,7 +100,7 @@ class Whisper:
         """Whether a word is so common that Whisper has one token for it."""
         return len(self._plain.encode(f" {word}")) == 1
 
-    def hear(self, pieces: Sequence[Piece], lead: Lead) -> list[Heard]:
+    def hear(self, pieces: Sequence[SpeechSegment], lead: Lead) -> list[Heard]:
         """Several at once take little longer than one.
 
         Whisper pads all speech to 30 seconds, and much of its time goes on the padding. So the
@@ -122,7 +122,7 @@ class Whisper:
             heard.append(self._outcome(piece, best, afresh))
         return heard
 
-    def _outcome(self, piece: Piece, best: _Try, lead: Lead) -> Heard:
+    def _outcome(self, piece: SpeechSegment, best: _Try, lead: Lead) -> Heard:
         if best.is_garbled and piece.speech[1:]:
             first, second = self.hear(piece.halves(), lead)
             return Heard(first.words + second.words, second.language)
@@ -200,7 +200,7 @@ class Whisper:
             found.append((expected, odds[expected] / sum(odds.values())))
         return found
 
-    def _lead_in(self, names: Sequence[str], context: Sequence[Said]) -> list[int]:
+    def _lead_in(self, names: Sequence[str], context: Sequence[TimedText]) -> list[int]:
         """Whisper takes these tokens for what was said just before, and spells as they do."""
         hints: list[int] = []
         for name in names:
@@ -213,18 +213,18 @@ class Whisper:
         return [*hints, *stop, *self._plain.encode(said)[-_CONTEXT_TOKENS:]]
 
 
-def _words(timed: Sequence[dict[str, Any]]) -> tuple[Said, ...]:
+def _words(timed: Sequence[dict[str, Any]]) -> tuple[TimedText, ...]:
     """A mark joins the word before it, and takes no time."""
-    words: list[Said] = []
+    words: list[TimedText] = []
     for one in timed:
         if words and not re.search(r"[\w\s]", one["word"]):
             words[-1] = replace(words[-1], text=words[-1].text + one["word"])
         else:
-            words.append(Said(one["word"], float(one["start"]), float(one["end"])))
+            words.append(TimedText(one["word"], float(one["start"]), float(one["end"])))
     return tuple(words)
 
 
-def _longest_hole(words: Sequence[Said], seconds: float) -> float:
+def _longest_hole(words: Sequence[TimedText], seconds: float) -> float:
     """Long pauses were cut out beforehand, so seconds without a new word are speech skipped."""
     starts = [0, *(word.start for word in words), seconds]
     return max(later - earlier for earlier, later in pairwise(starts))

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlmodel import Field, SQLModel, col, select
 
 from app.core import limits
-from app.core.spoken import Said, Transcript, written
+from app.core.spoken import TimedText, Transcript, written
 from app.store import notes, revisions
 from app.store.database import Db, find
 from app.store.tables import (
@@ -47,8 +47,8 @@ class Dictation(Record, table=True):
     sentences: list[dict[str, Any]] = json_field(list)
 
     @property
-    def said(self) -> list[Said]:
-        return [Said(**one) for one in self.sentences]
+    def said(self) -> list[TimedText]:
+        return [TimedText(**one) for one in self.sentences]
 
 
 class Spoken(SQLModel, table=True):
@@ -89,7 +89,7 @@ def make_notes(db: Db, dictation: Dictation) -> list[Note]:
     ]
 
 
-def _within_limit(said: Sequence[Said]) -> Iterator[tuple[int, Sequence[Said]]]:
+def _within_limit(said: Sequence[TimedText]) -> Iterator[tuple[int, Sequence[TimedText]]]:
     first = length = 0
     for at, sentence in enumerate(said):
         if length + len(sentence.text) > limits.NOTE - 2 * limits.TITLE:

@@ -5,7 +5,7 @@ from typing import cast
 
 from app.core.errors import Conflict
 from app.store.database import Db, R, find
-from app.store.tables import Receipt, table_named
+from app.store.tables import Receipt, stored_name, table_named
 
 
 def once(db: Db, key: str, digest: str, make: Callable[[Db], R]) -> R:
@@ -15,5 +15,5 @@ def once(db: Db, key: str, digest: str, make: Callable[[Db], R]) -> R:
             raise Conflict("This Idempotency-Key was already used for a different request.")
         return cast(R, find(db, table_named(receipt.table), receipt.record_id))
     record = make(db)
-    db.add(Receipt(key=key, digest=digest, table=type(record).__name__, record_id=record.id))
+    db.add(Receipt(key=key, digest=digest, table=stored_name(type(record)), record_id=record.id))
     return record

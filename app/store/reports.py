@@ -10,7 +10,7 @@ from app.core.text import digest
 from app.store import intents, revisions
 from app.store.database import Db, add, find
 from app.store.outline import Node, Outline
-from app.store.tables import Deliberate, Intent, Prose, Report, Revision
+from app.store.tables import CheckReport, Deliberate, Intent, Prose, Revision
 
 
 class Standing(StrEnum):
@@ -75,11 +75,11 @@ def set_deliberate(db: Db, prose: Prose, intent: Intent, quote: str, deliberate:
 
 def flagged(db: Db, project_id: str) -> set[str]:
     """The ids of the prose in which the latest check found something."""
-    query = select(Report.prose_id).join(Prose).where(Prose.project_id == project_id)
-    return set(db.exec(query.where(func.json_array_length(Report.findings) > 0)))
+    query = select(CheckReport.prose_id).join(Prose).where(Prose.project_id == project_id)
+    return set(db.exec(query.where(func.json_array_length(CheckReport.findings) > 0)))
 
 
-class Ledger:
+class Standings:
     """The standing of some of a project's scenes against all its intents."""
 
     def __init__(
@@ -94,7 +94,7 @@ class Ledger:
         self.intents = intents.of(db, project_id)
         self.scenes = pick([node for node in self.outline.under(prose_id) if node.own_words])
         wanted = col(Prose.id).in_([node.id for node in self.scenes])
-        checked = db.exec(select(Report, Prose.text).join(Prose).where(wanted))
+        checked = db.exec(select(CheckReport, Prose.text).join(Prose).where(wanted))
         self._checked = {report.prose_id: (report, text) for report, text in checked}
         self._deliberate = self._find_deliberate(db)
 
@@ -110,7 +110,7 @@ class Ledger:
             and _marks(db, prose_id, intent, found["quote"])
         }
 
-    def report(self, node: Node) -> Report | None:
+    def report(self, node: Node) -> CheckReport | None:
         return self._checked.get(node.id, (None, ""))[0]
 
     def in_force(self, node: Node) -> list[Intent]:
@@ -121,7 +121,9 @@ class Ledger:
         gap = _gap(report, text)
         return [self._cell(node, intent, report, text, gap) for intent in self.intents]
 
-    def _cell(self, node: Node, intent: Intent, report: Report | None, text: str, gap: str) -> Cell:
+    def _cell(
+        self, node: Node, intent: Intent, report: CheckReport | None, text: str, gap: str
+    ) -> Cell:
         if reason := intents.exemption(intent, node, self.outline):
             return Cell(intent, Standing.EXEMPT, reason)
         if report is None:
@@ -134,7 +136,7 @@ class Ledger:
             return Cell(intent, Standing.DRIFTS, reason, drifts)
         return Cell(intent, Standing.UNCHECKED if reason else Standing.CLEAR, reason, drifts)
 
-    def _drifts(self, report: Report, intent: Intent, text: str) -> Sequence[Drift]:
+    def _drifts(self, report: CheckReport, intent: Intent, text: str) -> Sequence[Drift]:
         """The findings whose sentence is still there, wherever edits have pushed it."""
         drifts = []
         for found in report.findings:
@@ -148,7 +150,7 @@ class Ledger:
         return drifts
 
 
-def _gap(report: Report | None, text: str) -> str:
+def _gap(report: CheckReport | None, text: str) -> str:
     """Why a report cannot vouch for the whole of this text, if it cannot."""
     if report is None:
         return "This scene has not been checked."

@@ -8,8 +8,8 @@ from app.core.errors import Invalid
 from app.core.text import count_words
 from app.core.words import ProposalKind, ProposalState
 from app.store import prose
+from app.store.autosave import Save
 from app.store.database import Db, add, find
-from app.store.sittings import Save
 from app.store.tables import Proposal, Record
 
 _CUT = "Cut from your rewrite."

@@ -125,8 +125,10 @@ class Revision(SQLModel, table=True):
     state: dict[str, Any] = json_field(dict)
 
 
-class Reading(SQLModel, table=True):
+class CacheProgress(SQLModel, table=True):
     """How far the model's caches have kept up with a project."""
+
+    __tablename__ = "reading"
 
     project_id: str = Field(foreign_key="project.id", primary_key=True)
     clock: int | None = None
@@ -219,8 +221,10 @@ class Proposal(Record, table=True):
         return self.project_id
 
 
-class Report(SQLModel, table=True):
+class CheckReport(SQLModel, table=True):
     """The latest check of one piece of prose."""
+
+    __tablename__ = "report"
 
     prose_id: str = Field(foreign_key="prose.id", primary_key=True)
     job_id: str = Field(foreign_key="job.id")
@@ -254,6 +258,14 @@ class Receipt(SQLModel, table=True):
     record_id: str
 
 
+_FORMER_NAMES = {"Snapshot": "Milestone"}
+"""Rows refer to a table by the name that its class had in the first release."""
+
+
+def stored_name(table: type[Record]) -> str:
+    return _FORMER_NAMES.get(table.__name__, table.__name__)
+
+
 def table_named(name: str) -> type[Record]:
     tables = (*Canon.__subclasses__(), *Record.__subclasses__())
-    return next(table for table in tables if table.__name__ == name)
+    return next(table for table in tables if stored_name(table) == name)

@@ -10,7 +10,7 @@ from app.store.database import Db
 MOST_FAILURES = 3
 
 
-class Slot(SQLModel, table=True):
+class StoredTool(SQLModel, table=True):
     """Outlasts its declaration, so that no edit of the file turns a tool back on."""
 
     __tablename__ = "tool"
@@ -33,12 +33,16 @@ class Slot(SQLModel, table=True):
         self.on = self.on and not self.has_failed
 
 
-def declare(db: Db, name: str, declaration: dict[str, Any] | None) -> Slot:
-    slot = db.get(Slot, name) or Slot(name=name)
+def declare(db: Db, name: str, declaration: dict[str, Any] | None) -> StoredTool:
+    slot = db.get(StoredTool, name) or StoredTool(name=name)
     slot.declaration = declaration
     db.add(slot)
     return slot
 
 
-def declared(db: Db) -> list[Slot]:
-    return [slot for slot in db.exec(select(Slot).order_by(col(Slot.name))) if slot.declaration]
+def declared(db: Db) -> list[StoredTool]:
+    return [
+        slot
+        for slot in db.exec(select(StoredTool).order_by(col(StoredTool.name)))
+        if slot.declaration
+    ]

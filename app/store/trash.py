@@ -11,7 +11,7 @@ from sqlmodel import col, select
 
 from app.core.errors import NotFound
 from app.core.text import excerpt
-from app.store import merged, prose, revisions, sittings
+from app.store import autosave, merged, prose, revisions
 from app.store.database import Db, find
 from app.store.tables import Intent, Note, Project, Prose, Revision
 
@@ -67,7 +67,7 @@ def contents(db: Db, most: int | None = None, skip: int = 0) -> list[Discard]:
 
 def _merged_away(db: Db) -> set[str]:
     """Such prose is nobody's loss, unless it has words in its past that nothing else leads to."""
-    waiting = sittings.contested(db)
+    waiting = autosave.contested(db)
     return {
         one.prose.id
         for one in merged.every(db)
@@ -80,10 +80,10 @@ def unlisted(db: Db) -> set[str]:
     return {*_merged_away(db), *db.exec(select(Intent.id).where(col(Intent.removed)))}
 
 
-def typed_into(db: Db) -> dict[str, list[sittings.Offer]]:
+def typed_into(db: Db) -> dict[str, list[autosave.KeptAside]]:
     """The texts that reached prose in the trash, by the id of the entry that stands for it."""
-    found: dict[str, list[sittings.Offer]] = {}
-    for offer in sittings.offers(db):
+    found: dict[str, list[autosave.KeptAside]] = {}
+    for offer in autosave.offers(db):
         entry = offer.home
         while entry.removed and entry.parent_id:
             parent = find(db, Prose, entry.parent_id)

@@ -38,7 +38,7 @@ class Secret(Declared, frozen=True):
         return self
 
 
-class Request(Declared, frozen=True):
+class HttpTemplate(Declared, frozen=True):
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     url: str
     headers: Mapping[Header, str] = {}
@@ -61,7 +61,7 @@ class Tool(Signature, frozen=True):
     folder: Path | None = None
     export: Literal["project", "md", "docx", "epub"] | None = None
     env: Mapping[Variable, Argument] = {}
-    request: Request | None = None
+    request: HttpTemplate | None = None
     secrets: Mapping[Name, Secret] = {}
     seconds: Annotated[float, Field(gt=0, le=600)] = 30
     output_bytes: Annotated[int, Field(ge=100, le=2_000_000)] = 20_000

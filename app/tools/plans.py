@@ -12,7 +12,7 @@ from pydantic import JsonValue
 from app.core.errors import Invalid
 from app.core.signature import Value, spoken
 from app.tools import placeholders
-from app.tools.declaration import PROJECT, Request, Tool
+from app.tools.declaration import PROJECT, HttpTemplate, Tool
 
 _OPTION_MARKS = ("-", "+", "@")
 """Many programs read more arguments from the file that follows an @."""
@@ -25,7 +25,7 @@ class Commands:
 
 
 @dataclass(frozen=True)
-class Message:
+class HttpRequest:
     method: str
     url: str
     headers: dict[str, str]
@@ -35,7 +35,7 @@ class Message:
 
 def plan(
     tool: Tool, values: Mapping[str, Value], project: str, secrets: Mapping[str, str]
-) -> Commands | Message:
+) -> Commands | HttpRequest:
     public = tool.read(values) | {PROJECT: project}
     if tool.request:
         return _message(tool.request, public, secrets)
@@ -47,7 +47,9 @@ def shown(tool: Tool, values: Mapping[str, Value], project: str) -> tuple[tuple[
     """All that a call does, in labelled lines. A secret is named by where it is kept."""
     masks = {name: f"‹secret {one.variable or one.file}›" for name, one in tool.secrets.items()}
     planned = plan(tool, values, project, masks)
-    lines = _of_message(planned) if isinstance(planned, Message) else _of_commands(planned, tool)
+    lines = (
+        _of_message(planned) if isinstance(planned, HttpRequest) else _of_commands(planned, tool)
+    )
     return (*lines, ("Limits", f"{tool.seconds:g} seconds, {tool.output_bytes:,} bytes of output"))
 
 
@@ -61,13 +63,15 @@ def _argument(template: str, values: Mapping[str, Value]) -> str:
     return f"{Path.home()}{argument[1:]}" if template.startswith("~/") else argument
 
 
-def _message(request: Request, values: Mapping[str, Value], secrets: Mapping[str, str]) -> Message:
+def _message(
+    request: HttpTemplate, values: Mapping[str, Value], secrets: Mapping[str, str]
+) -> HttpRequest:
     quoted = {name: quote(str(value), safe="") for name, value in values.items()}
     for name in placeholders.names(request.url.partition("?")[0]):
         if name in quoted and not quoted[name].strip("."):
             raise Invalid(f"The {spoken(name)} cannot be only dots, which would change the path.")
     every = {**values, **secrets}
-    return Message(
+    return HttpRequest(
         request.method,
         request.url.format_map({**quoted, **secrets}),
         _each(request.headers, secrets),
@@ -91,7 +95,7 @@ def _of_commands(commands: Commands, tool: Tool) -> Iterator[tuple[str, str]]:
         yield "With", "\n".join(f"{name}={value}" for name, value in commands.env.items())
 
 
-def _of_message(message: Message) -> Iterator[tuple[str, str]]:
+def _of_message(message: HttpRequest) -> Iterator[tuple[str, str]]:
     yield "Sends", f"{message.method} {message.url}"
     if message.headers:
         yield "Headers", "\n".join(f"{name}: {value}" for name, value in message.headers.items())

@@ -7,14 +7,14 @@ import httpx
 from app.core.errors import ToolError
 from app.core.watch import Watch
 from app.tools.output import TICK, Output
-from app.tools.plans import Message
+from app.tools.plans import HttpRequest
 
 
 class Unreachable(ToolError):
     """Nothing took the request."""
 
 
-def send(message: Message, output: Output, seconds: float, watch: Watch) -> int:
+def send(message: HttpRequest, output: Output, seconds: float, watch: Watch) -> int:
     """The reply's status. Its body goes to `output`."""
 
     async def watched() -> int:
@@ -35,17 +35,17 @@ def send(message: Message, output: Output, seconds: float, watch: Watch) -> int:
         raise ToolError(f"{_host(message)} broke off its answer.") from error
 
 
-def refusal(message: Message, status: int) -> str:
+def refusal(message: HttpRequest, status: int) -> str:
     phrase = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
     redirect = ", and mentat follows no redirect" if httpx.codes.is_redirect(status) else ""
     return f"{_host(message)} answered {phrase}{redirect}."
 
 
-def _host(message: Message) -> str:
+def _host(message: HttpRequest) -> str:
     return httpx.URL(message.url).netloc.decode()
 
 
-async def _exchange(message: Message, output: Output) -> int:
+async def _exchange(message: HttpRequest, output: Output) -> int:
     # The environment could add a proxy or a password that the writer was not shown,
     # and a compressed reply could unpack to any size.
     plain = {"User-Agent": "mentat", "Accept-Encoding": "identity"}

@@ -11,7 +11,7 @@ from app.core.signature import Field, Signature
 from app.core.text import excerpt
 from app.core.watch import Watch
 from app.tools import plans, requests
-from app.tools.declaration import Request, Tool, is_address
+from app.tools.declaration import HttpTemplate, Tool, is_address
 from app.tools.outcome import Outcome, Result
 from app.tools.output import Output, legible
 
@@ -66,7 +66,7 @@ def tool(address: str) -> Tool:
     address = address.strip().rstrip("/").removesuffix(_PATH)
     if not is_address(address) or not set(address).isdisjoint("?#{} "):
         raise Invalid("SearXNG's address looks like http://127.0.0.1:8888.")
-    request = Request(url=address + _PATH, form={"q": "{query}", "format": "json"})
+    request = HttpTemplate(url=address + _PATH, form={"q": "{query}", "format": "json"})
     return Tool(**dict(SIGNATURE), request=request, seconds=20, output_bytes=2_000_000)
 
 
@@ -78,7 +78,7 @@ def without_operators(query: str) -> str:
     return " ".join(filter(None, (word.lstrip(_OPERATORS) for word in query.split())))
 
 
-def search(tool: Tool, message: plans.Message, watch: Watch) -> Outcome:
+def search(tool: Tool, message: plans.HttpRequest, watch: Watch) -> Outcome:
     status, output = _ask(tool, message, watch)
     if status != httpx.codes.OK:
         raise ToolError(f"The search failed: {requests.refusal(message, status)}")
@@ -102,13 +102,13 @@ def search(tool: Tool, message: plans.Message, watch: Watch) -> Outcome:
 
 def probe(tool: Tool) -> None:
     """Raises unless SearXNG is there and gives JSON. With no query, it asks no engine."""
-    message = plans.Message("POST", address_of(tool) + _PATH, {}, {"format": "json"})
+    message = plans.HttpRequest("POST", address_of(tool) + _PATH, {}, {"format": "json"})
     status, output = _ask(tool, message, Watch())
     if status != httpx.codes.BAD_REQUEST or b"No query" not in output.data:
         raise _stranger(tool)
 
 
-def _ask(tool: Tool, message: plans.Message, watch: Watch) -> tuple[int, Output]:
+def _ask(tool: Tool, message: plans.HttpRequest, watch: Watch) -> tuple[int, Output]:
     output = Output(tool.output_bytes)
     try:
         status = requests.send(message, output, tool.seconds, watch)

@@ -10,7 +10,7 @@ from app.store import tools
 from app.store.database import Store
 from app.tools import declaration
 from app.tools.declaration import Tool
-from app.tools.shelf import SEARCH
+from app.tools.tool_registry import SEARCH
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 

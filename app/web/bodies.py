@@ -25,7 +25,7 @@ def at_most(most: int, items: str) -> BeforeValidator:
 Few: TypeAlias = Annotated[_Items, at_most(limits.LISTED, "items in one list")]
 
 
-class Text(BaseModel):
+class TextBody(BaseModel):
     text: str
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from app.core.errors import Conflict
 from app.core.words import Move, ProposalKind, ProposalState
-from app.jobs import dictating, records, weighing
-from app.jobs.desk import Desk
+from app.jobs import conflict_recheck, records, transcribing
+from app.jobs.services import Services
 from app.proposals import queue, renewing, review
 from app.store import dictations
 from app.store.database import Db, find, get
@@ -15,20 +15,20 @@ from app.web.depends import Write
 
 
 def approve(
-    desk: Desk, write: Write, proposal_id: str, text: str | None = None, **terms: Any
+    services: Services, write: Write, proposal_id: str, text: str | None = None, **terms: Any
 ) -> Proposal:
     """Its conflicts are those of this moment. `terms` are those of `review.approve`."""
 
     def decide(db: Db) -> Proposal:
         proposal = review.approve(db, get(db, Proposal, proposal_id), text, **terms)
-        weighing.after_change(db, desk.rack, proposal.project_id)
+        conflict_recheck.after_change(db, services.model_manager, proposal.project_id)
         return proposal
 
-    weighing.before_approval(desk.store, desk.rack, proposal_id, text)
+    conflict_recheck.before_approval(services.store, services.model_manager, proposal_id, text)
     return write(decide)
 
 
-def renew(db: Db, desk: Desk, proposal_id: str) -> Proposal:
+def renew(db: Db, services: Services, proposal_id: str) -> Proposal:
     """Where that takes a model, the proposal stays as it is until the job has its successor."""
     proposal = get(db, Proposal, proposal_id)
     if proposal.state is not ProposalState.PENDING:
@@ -39,7 +39,7 @@ def renew(db: Db, desk: Desk, proposal_id: str) -> Proposal:
             raise Conflict(f"{reason} Nothing is left to propose, so it can only be rejected.")
     elif not isinstance(way, Job):
         way()
-        weighing.after_change(db, desk.rack, proposal.project_id)
+        conflict_recheck.after_change(db, services.model_manager, proposal.project_id)
     elif not ((earlier := renewing.attempt(db, proposal)) and earlier.live):
         request = way.request | {"renews": proposal.id}
         records.enqueue(db, Move.PROPOSE, way.project_id, way.subject_id, **request)
@@ -48,7 +48,7 @@ def renew(db: Db, desk: Desk, proposal_id: str) -> Proposal:
 
 def hear_again(db: Db, dictation_id: str, language: str | None) -> Job:
     """A sorting that waits was made of words that the writer has now called wrong."""
-    job = dictating.hear_again(db, find(db, Dictation, dictation_id), language)
+    job = transcribing.hear_again(db, find(db, Dictation, dictation_id), language)
     made = {note.id for note in dictations.notes_of(db, dictation_id)}
     for proposal in queue.pending(db):
         if proposal.kind is ProposalKind.DICTATION and proposal.note_id in made:

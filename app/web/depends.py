@@ -7,27 +7,27 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Request
 
-from app.jobs.desk import Desk
-from app.remote.ledger import Ledger
+from app.jobs.services import Services
+from app.remote.device_registry import DeviceRegistry
 from app.store import receipts
 from app.store.database import Db, R
 
 _LONGEST_WAIT_SECONDS = 10
 
 
-async def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheServices = Annotated[Services, Depends(_services)]
 
 
-async def _ledger(desk: TheDesk) -> Ledger:
-    return Ledger(desk.data)
+async def _registry(services: TheServices) -> DeviceRegistry:
+    return DeviceRegistry(services.data)
 
 
-TheLedger = Annotated[Ledger, Depends(_ledger)]
+TheRegistry = Annotated[DeviceRegistry, Depends(_registry)]
 
 
 async def _throws_only(request: Request) -> bool:
@@ -38,37 +38,37 @@ ThrowsOnly = Annotated[bool, Depends(_throws_only)]
 """Such a token must not learn, by repeating a request, what has become of its words."""
 
 
-def _reading(desk: TheDesk) -> Iterator[Db]:
-    with desk.store.read() as db:
+def _reading(services: TheServices) -> Iterator[Db]:
+    with services.store.read() as db:
         yield db
 
 
-Reading = Annotated[Db, Depends(_reading)]
+ReadOnlyDb = Annotated[Db, Depends(_reading)]
 
 
-async def _pulse(desk: TheDesk, after: int | None = None) -> int:
-    """With `?after=`, hold the request until something has changed since that pulse.
+async def _change_count(services: TheServices, after: int | None = None) -> int:
+    """With `?after=`, hold the request until something has changed since that count.
 
     Each answer is a whole response, which no proxy can hold back and a reload cannot double.
     """
     if after is not None:
-        await desk.pulse.passes(after, _LONGEST_WAIT_SECONDS)
-    return desk.pulse.count
+        await services.change_counter.passes(after, _LONGEST_WAIT_SECONDS)
+    return services.change_counter.count
 
 
-AfterPulse = Annotated[int, Depends(_pulse)]
+ChangeCount = Annotated[int, Depends(_change_count)]
 
 
 @dataclass(frozen=True)
-class _Writer:
+class _Transactor:
     """Runs a change in one transaction, and only once for each `Idempotency-Key`."""
 
-    desk: Desk
+    services: Services
     key: str | None
     digest: str
 
     def __call__(self, change: Callable[[Db], R]) -> R:
-        with self.desk.store.write() as db:
+        with self.services.store.write() as db:
             return self.within(db, change)
 
     def within(self, db: Db, change: Callable[[Db], R]) -> R:
@@ -77,9 +77,9 @@ class _Writer:
 
 async def _writer(
     request: Request,
-    desk: TheDesk,
+    services: TheServices,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
-) -> _Writer:
+) -> _Transactor:
     digest = hashlib.sha256(request.url.path.encode())
     if idempotency_key and "form" in request.headers.get("content-type", ""):
         for name, value in (await request.form()).multi_items():
@@ -87,7 +87,7 @@ async def _writer(
             digest.update(ascii((name, plain)).encode())
     elif idempotency_key:
         digest.update(await request.body())
-    return _Writer(desk, idempotency_key, digest.hexdigest())
+    return _Transactor(services, idempotency_key, digest.hexdigest())
 
 
-Write = Annotated[_Writer, Depends(_writer)]
+Write = Annotated[_Transactor, Depends(_writer)]

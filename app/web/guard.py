@@ -1,4 +1,4 @@
-"""Stands before every route: no token, no entry, and no other site may act for the writer.
+"""Middleware before every route: it requires a token, and refuses cross-site requests.
 
 Where a request came from proves nothing, since a tunnel or a proxy makes every one look local.
 """
@@ -14,7 +14,7 @@ from starlette.websockets import WebSocketClose
 
 from app.core.errors import StoreError
 from app.remote import devices, worker
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from app.web.access import COOKIE_SECONDS, DEVICE_COOKIE, Access
 
 _HOSTS = {"127.0.0.1", "localhost", "[::1]"}
@@ -40,8 +40,8 @@ HEADERS = {
 class Guard:
     """Leaves on `request.state`: `is_public`, and the `device` that asks, if it is one."""
 
-    def __init__(self, app: ASGIApp, access: Access, ledger: Ledger) -> None:
-        self._app, self._access, self._ledger = app, access, ledger
+    def __init__(self, app: ASGIApp, access: Access, registry: DeviceRegistry) -> None:
+        self._app, self._access, self._registry = app, access, registry
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -69,7 +69,7 @@ class Guard:
         host = request.headers.get("host", "").lower()
         request.state.is_public = host not in _HOSTS and host.rpartition(":")[0] not in _HOSTS
         if request.state.is_public:
-            route = self._ledger.read().route
+            route = self._registry.read().route
             if not route or route.host != host:
                 return _refuse(
                     400,
@@ -93,7 +93,7 @@ class Guard:
             return _cross_site(request)
         try:
             given = bearer or request.cookies.get(DEVICE_COOKIE)
-            device = devices.recognise(self._ledger, given) if given else None
+            device = devices.recognise(self._registry, given) if given else None
         except devices.Revoked as error:
             # The Worker takes this challenge to mean that it need not pass the token on again.
             revoked = _unknown(request, str(error), 'Bearer error="invalid_token"')

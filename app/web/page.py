@@ -9,10 +9,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from pydantic import AfterValidator
 
 from app.jobs import records
-from app.jobs.ahead import Expected
+from app.jobs.prefetch import Expected
 from app.proposals import queue
 from app.store.tables import Project
-from app.web.depends import AfterPulse, Reading, TheDesk
+from app.web.depends import ChangeCount, ReadOnlyDb, TheServices
 from app.web.rendering import render
 
 Field = Annotated[str, Form(), AfterValidator(lambda text: text.replace("\r\n", "\n"))]
@@ -22,38 +22,38 @@ Field = Annotated[str, Form(), AfterValidator(lambda text: text.replace("\r\n", 
 @dataclass
 class _Page:
     request: Request
-    pulse: AfterPulse
-    desk: TheDesk
-    db: Reading
+    change_count: ChangeCount
+    services: TheServices
+    db: ReadOnlyDb
 
     def show(self, template: str, project: Project | None = None, **values: object) -> HTMLResponse:
         """A whole page. While any work is under way, it asks for itself again and is morphed."""
-        status, reading = self.desk.rack.status, self.desk.ahead.fraction
+        status, reading = self.services.model_manager.status, self.services.prefetcher.fraction
         busy = bool(status.step or reading is not None or records.live(self.db))
-        again = self.request.url.include_query_params(after=self.pulse)
+        again = self.request.url.include_query_params(after=self.change_count)
         return render(
             template,
             path=again.path,
             again=f"{again.path}?{again.query}" if busy else None,
-            pulse=self.pulse,
+            pulse=self.change_count,
             status=status,
             reading=reading,
             backup_trouble=self._backup_trouble(),
-            running=dict(self.desk.runner.running),
+            running=dict(self.services.runner.running),
             awaiting=queue.count_pending(self.db),
             project=project,
             **values,
         )
 
     def _backup_trouble(self) -> str | None:
-        store, backups = self.desk.store, self.desk.backups
+        store, backups = self.services.store, self.services.backups
         offer = "A backup holds work that this database does not have. You can restore it."
         return store.trouble or backups.trouble or (offer if backups.has_offer else None)
 
     def expect(self, expected: Expected) -> None:
         """The writer has opened this page, as opposed to the page refreshing itself."""
         if "hx-request" not in self.request.headers:
-            self.desk.ahead.expect(expected)
+            self.services.prefetcher.expect(expected)
 
     def go(self, path: str) -> Response:
         """Leave for another page."""

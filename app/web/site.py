@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.core import limits
 from app.core.paths import asset
-from app.jobs.desk import Desk
-from app.remote.ledger import Ledger
+from app.jobs.services import Services
+from app.remote.device_registry import DeviceRegistry
 from app.web import api, errors, pages
 from app.web.access import Access
 from app.web.guard import Guard
@@ -61,10 +61,10 @@ class _Site(FastAPI):
 
         # Outside even FastAPI's own layers, so that their answers are covered too.
         inner = errors.explaining_size(completed)
-        return Guard(inner, self.state.access, Ledger(self.state.desk.data))
+        return Guard(inner, self.state.access, DeviceRegistry(self.state.services.data))
 
 
-def create_site(desk: Desk, access: Access, *, in_a_hurry: bool = False) -> FastAPI:
+def create_site(services: Services, access: Access, *, in_a_hurry: bool = False) -> FastAPI:
     """In a hurry, most routes are added only when the first request for one of them comes."""
     site = _Site(
         title="mentat",
@@ -78,7 +78,7 @@ def create_site(desk: Desk, access: Access, *, in_a_hurry: bool = False) -> Fast
         # Guard stops cross-site posts, so JSON from a script needs no Content-Type.
         strict_content_type=False,
     )
-    site.state.desk, site.state.access = desk, access
+    site.state.services, site.state.access = services, access
     errors.install(site)
     site.include(_FIRST_MODULES if in_a_hurry else None)
     site.mount("/static", StaticFiles(directory=asset("static")))

@@ -3,7 +3,7 @@
 import math
 from contextlib import closing
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.paths import models_folder
 from app.core.watch import Watch
 from app.core.words import EntryKind
@@ -12,7 +12,7 @@ from app.engine.chat import with_tail
 from app.engine.library import Library
 from app.engine.remote.forms import grammar, held
 from app.exam import overruled
-from app.jobs.loading import Loader
+from app.jobs.model_loader import Loader
 from app.moves.check import check
 from bench.speed.peers import NO_THINKING, WINDOW, LlamaServer
 from bench.speed.product import Mentat

@@ -8,12 +8,12 @@ import tempfile
 import httpx
 import llama_cpp
 
-from app.context.snapshot import Snapshot, Turn
+from app.context.project_state import ProjectState, SessionTurn
 from app.core.words import Role
 from app.engine.chat import Joints
 from app.moves.interrogate import read_ahead_prompt
-from app.stance.card import Card
 from app.store import cards
+from app.voice_card.card import Card
 from bench.speed import script
 from bench.speed.script import Clock, Timing
 from tests import llama_server
@@ -26,8 +26,8 @@ NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 def _instructions():
     """mentat's own, so that every contender has as much to read."""
-    empty = Snapshot(voice=Card.parse(cards.template("default")))
-    prompt = read_ahead_prompt(empty, [Turn(Role.WRITER, "")], scripted())
+    empty = ProjectState(voice=Card.parse(cards.template("default")))
+    prompt = read_ahead_prompt(empty, [SessionTurn(Role.WRITER, "")], scripted())
     return "\n".join(message.text for message in prompt)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 
-from app.stance.stream import whole_sentences
+from app.voice_card.stream import whole_sentences
 from bench.speed import script
 from bench.speed.script import Clock, Timing
 from tests import command

@@ -8,7 +8,7 @@ from app.core.watch import Watch
 from app.engine.abilities import Message
 from app.engine.local import LocalWriter, weights
 from app.engine.local.context import Context
-from app.engine.local.fitting import Placement
+from app.engine.local.memory_fit import Placement
 from app.engine.local.vocabulary import Vocabulary
 from app.engine.shapes import Text, either
 from bench.speed.script import Clock

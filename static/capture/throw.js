@@ -1,7 +1,7 @@
 // The capture page. It needs no server to open, to record or to keep what it is given.
 import "../js/drafts.js";
 import "../js/workers.js";
-import { NEEDS_HTTPS, takeFloor } from "../js/speech/device.js";
+import { NEEDS_HTTPS, takeAudioLock } from "../js/speech/device.js";
 import * as outbox from "../js/speech/outbox.js";
 import { Recording, sendUnkept, unkept } from "../js/speech/recording.js";
 import { resultOf } from "../js/speech/wire.js";
@@ -96,10 +96,10 @@ function tick(began) {
   element("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-async function record(floor) {
+async function record(audioLock) {
   element("trouble").textContent = element("heard").textContent = "";
   showState("");
-  const recording = await Recording.start({ signal: floor.signal, onHeard: ({ text }) => (element("heard").textContent = text) });
+  const recording = await Recording.start({ signal: audioLock.signal, onHeard: ({ text }) => (element("heard").textContent = text) });
   const clock = setInterval(tick, 250, Date.now());
   element("heard").dataset.of = recording.entry.id;
   tick(Date.now());
@@ -108,15 +108,15 @@ async function record(floor) {
   await recording.ended;
   clearInterval(clock);
   showButton(false);
-  if (!floor.signal.aborted) element("trouble").textContent = "The recording was interrupted. What you said until then is kept.";
+  if (!audioLock.signal.aborted) element("trouble").textContent = "The recording was interrupted. What you said until then is kept.";
   await recording.leave();
   send();
 }
 
 element("record").addEventListener("click", async () => {
-  if (current) return Date.now() - current.since > SHORTEST_MILLISECONDS && current.floor.abort();
-  current = { floor: takeFloor(), since: Date.now() };
-  await record(current.floor).catch((error) => (element("trouble").textContent = error.message));
+  if (current) return Date.now() - current.since > SHORTEST_MILLISECONDS && current.audioLock.abort();
+  current = { audioLock: takeAudioLock(), since: Date.now() };
+  await record(current.audioLock).catch((error) => (element("trouble").textContent = error.message));
   current = null;
 });
 

@@ -4,10 +4,10 @@ import re
 
 from app import sample
 from app.remote import devices, setting_up
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from tests.scripted import ScriptedJudge, literal, objecting_to, reading, scripted
-from tests.speech.desk import dictate, hears
-from tests.tools.bench import Bench
+from tests.speech.helpers import dictate, hears
+from tests.tools.tool_session import ToolSession
 
 DRAFT = "The skiff nosed into the reeds as the light went. Nobody was waiting."
 BOOK = "# Salt\n\nThe council met in the schoolroom {}.\n\n# Bread\n\nIlan came at noon.\n"
@@ -25,7 +25,7 @@ def models():
 
 def populate(mentat, searxng):
     """The path of each page, by a name for its picture."""
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         project = f"/projects/{sample.load(db).id}"
     pages = {name: f"/{name}" for name in ("review", "models", "voice", "backups", "import")}
     pages |= {name: f"{project}/{name}" for name in ("prose", "drift", "export")}
@@ -126,16 +126,16 @@ def dictations(mentat, _):
 
 
 def remote_access(mentat, _):
-    ledger = Ledger(mentat.desk.data)
-    setting_up.on_private_network(ledger, 8517, "https://desk.example")
-    devices.add(ledger, "Phone", throws_only=False)
+    registry = DeviceRegistry(mentat.services.data)
+    setting_up.on_private_network(registry, 8517, "https://desk.example")
+    devices.add(registry, "Phone", throws_only=False)
     return {"devices": "/devices"}
 
 
 def tools(mentat, searxng):
-    bench = Bench(mentat, mentat.desk.data)
+    tool_session = ToolSession(mentat, mentat.services.data)
     mentat.client.post("/tools/example")
-    bench.search_at(searxng.url)
-    bench.run(bench.ask("Search the web for night ferries"))
-    bench.ask("Commit to git")
-    return {"tools": "/tools", "session-tools": bench.session}
+    tool_session.search_at(searxng.url)
+    tool_session.run(tool_session.ask("Search the web for night ferries"))
+    tool_session.ask("Commit to git")
+    return {"tools": "/tools", "session-tools": tool_session.session}

@@ -10,7 +10,7 @@ from app.core.paths import asset
 from app.web import rendering
 from tests.browser import populated
 from tests.browser.conftest import SCREENS
-from tests.browser.desk import expect_state, press
+from tests.browser.editor_helpers import expect_state, press
 from tests.tools.searxng import Server
 
 pytestmark = pytest.mark.real

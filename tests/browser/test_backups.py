@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from app.store.backups import routine_backups
 from tests import harness
-from tests.browser.desk import press
-from tests.faults import stand_in
+from tests.browser.editor_helpers import press
+from tests.faults import scripted_server
 from tests.store.test_folder import overwrite_the_notes
 from tests.store.test_open_files import SAVED, inbox, replace
 
@@ -38,7 +38,7 @@ def test_a_lost_folders_backups_are_offered_and_never_rotated(new_page, snap, tm
     real = set(disk.glob("*/*.sqlite3"))
     shutil.rmtree(data)
 
-    with stand_in.serve(data) as served:
+    with scripted_server.serve(data) as served:
         page = signed_in(new_page, served.ready(), screen)
         page.goto("/backups")
         page.get_by_label("Folder on another disk").fill(str(disk))
@@ -59,7 +59,7 @@ def test_a_lost_folders_backups_are_offered_and_never_rotated(new_page, snap, tm
 
 @pytest.mark.parametrize("has_htmx", [True, False])
 def test_work_is_restored_after_its_database_was_replaced(new_page, snap, tmp_path, has_htmx):
-    with stand_in.serve(tmp_path / "data") as served:
+    with scripted_server.serve(tmp_path / "data") as served:
         page = signed_in(new_page, served, "phone", service_workers="block")
         if not has_htmx:
             page.route("**/htmx.min.js", lambda route: route.abort())
@@ -73,7 +73,7 @@ def test_work_is_restored_after_its_database_was_replaced(new_page, snap, tmp_pa
 
 
 def test_a_restore_that_fails_says_why_and_changes_nothing(new_page, tmp_path):
-    with stand_in.serve(tmp_path) as served:
+    with scripted_server.serve(tmp_path) as served:
         page = signed_in(new_page, served.ready(), "desktop")
         served.api.post("/inbox", text="Mine")
         served.api.client.post("/backups")

@@ -5,16 +5,16 @@ from playwright.sync_api import expect
 from app.store import cards
 from app.store.database import find
 from app.store.tables import Project
-from tests.browser.desk import press
+from tests.browser.editor_helpers import press
 
 
 def card_of(mentat, project):
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         return cards.of(db, find(db, Project, project.split("/")[2])).template
 
 
 def card(mentat, template):
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         return cards.from_template(db, template)
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.core.errors import ModelError
-from tests.browser.desk import press
+from tests.browser.editor_helpers import press
 from tests.browser.test_session import send
 from tests.jobs.test_requests import FIRE, LEARNS, QUESTION, WHAT_IF, editor
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import add, expect_state, press, sheet, type_on
+from tests.browser.editor_helpers import add, expect_state, press, sheet, type_on
 from tests.scripted import UNRELATED, ScriptedJudge, objecting_to, scripted
 
 pytestmark = pytest.mark.real

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import press
-from tests.exchange.desk import Importer
+from tests.browser.editor_helpers import press
 from tests.exchange.files import item, rtf, scrivener
+from tests.exchange.importer import Importer
 
 pytestmark = pytest.mark.real
 
@@ -102,15 +102,15 @@ def test_the_split_is_mended_before_importing(open_mentat, visit, snap, tmp_path
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])
 def test_all_of_the_writers_versions_are_kept_with_one_press(open_mentat, visit, snap, screen):
-    desk = Importer(open_mentat())
-    desk.bring("book.md", BOOK.format("morning"))
-    desk.bring("book.md", BOOK.format("night").replace("schoolroom", "barn"))
-    before = desk.prose()
-    page = visit(desk.api, f"{desk.project}/differences", screen)
+    importer = Importer(open_mentat())
+    importer.bring("book.md", BOOK.format("morning"))
+    importer.bring("book.md", BOOK.format("night").replace("schoolroom", "barn"))
+    before = importer.prose()
+    page = visit(importer.api, f"{importer.project}/differences", screen)
     snap(page, "differences-all")
     press(page, "Keep all mine")
     expect(page.get_by_text("Nothing is left to choose.")).to_be_visible()
-    assert desk.prose() == before
+    assert importer.prose() == before
 
 
 def test_a_project_that_would_arrive_empty_is_refused_with_a_way_in(open_mentat, visit):

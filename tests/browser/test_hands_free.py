@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from app.speech.hints import Underway
 from tests.browser.conftest import QUIET
-from tests.browser.desk import press, wait
+from tests.browser.editor_helpers import press, wait
 from tests.jobs.test_requests import LEARNS, editor
 from tests.prepare import system_browser
-from tests.speech.desk import dictate, hears
+from tests.speech.helpers import dictate, hears
 from tests.speech.sounds import encoded, silence
 
 IDEA = "The mother never leaves the island."
@@ -46,13 +46,13 @@ def browser(browser):
 @pytest.fixture
 def mentat(open_mentat):
     mentat = open_mentat()
-    mentat.desk.studio.say = lambda *arguments: encoded(silence(0.1))
+    mentat.services.speech_service.say = lambda *arguments: encoded(silence(0.1))
     return mentat
 
 
 def says(mentat, text):
     told = hears(mentat, text)
-    mentat.desk.studio.follow = lambda path, hints: Underway(text, 10)
+    mentat.services.speech_service.follow = lambda path, hints: Underway(text, 10)
     return told
 
 
@@ -92,7 +92,7 @@ def test_a_proposal_that_a_spoken_request_made_is_read_out_and_approved(open_men
             says(mentat, "Stop listening." if "Approved" in text else "Approve.")
         return encoded(silence(0.1))
 
-    mentat.desk.studio.say = say
+    mentat.services.speech_service.say = say
     says(mentat, "Lock that in.")
     page = visit(mentat, mentat.session(project, LEARNS, "Why?"), "phone")
     press(page, "Hands-free")
@@ -146,4 +146,4 @@ def test_a_silent_recording_can_be_heard_again_or_deleted_from_the_list(
     page.goto("/dictations")
     page.get_by_role("link", name="Delete for good").last.click()
     page.get_by_role("button", name="Delete").click()
-    wait(page, lambda: len(list(mentat.desk.data.glob("audio/[!.]*"))) == 1)
+    wait(page, lambda: len(list(mentat.services.data.glob("audio/[!.]*"))) == 1)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from app.moves.propose.outline.steps import Merge, Split
 from app.store import prose
-from tests.browser.desk import SAVES, expect_state, press, sheet, type_on, wait
+from tests.browser.editor_helpers import SAVES, expect_state, press, sheet, type_on, wait
 from tests.proposals.project import Project
 
 pytestmark = pytest.mark.real
@@ -20,7 +20,7 @@ def mentat(open_mentat):
 
 @pytest.fixture
 def book(mentat):
-    return Project(mentat.desk.store)
+    return Project(mentat.services.store)
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_what_was_typed_into_a_scene_that_no_longer_exists_can_be_kept(
 ):
     again = type_offline(edit(salt, "phone"), " Late.")
     book.on(salt, prose.trash)
-    mentat.desk.eraser.erase(salt.id)
+    mentat.services.eraser.erase(salt.id)
     again.goto("/")
     expect(again.get_by_label("What you typed")).to_have_text(f"{COUNCIL} Late.")
     snap(again, "no-scene")

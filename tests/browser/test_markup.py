@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import sheet
+from tests.browser.editor_helpers import sheet
 from tests.faults import routes
 from tests.faults.furnished import furnished
 from tests.faults.test_markup import MARKUP

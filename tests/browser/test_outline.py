@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import add, expect_state, press, type_on, wait
+from tests.browser.editor_helpers import add, expect_state, press, type_on, wait
 
 pytestmark = pytest.mark.real
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import press
+from tests.browser.editor_helpers import press
 from tests.proposals.waiting import FIRE, KNOWS, submit
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.store import projects, sessions
-from tests.browser.desk import add, expect_state, press, type_on, wait
+from tests.browser.editor_helpers import add, expect_state, press, type_on, wait
 from tests.scripted import ScriptedJudge, literal, reading, scripted
 
 pytestmark = pytest.mark.real
@@ -107,7 +107,7 @@ def test_a_card_is_chosen_by_its_reply_and_learns_from_marked_ones(mentat, visit
     page.get_by_role("button", name="Not convinced").click()
     expect(page.locator("#first-voice")).to_contain_text("Sharp")
 
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         session = sessions.start(db, projects.start(db, "The Ferry House").id)
         for asked in ("who pays?", "why now?"):
             turn = sessions.say(db, session, "She sells the ferry.")

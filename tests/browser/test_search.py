@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import add, sheet, wait
+from tests.browser.editor_helpers import add, sheet, wait
 from tests.store.test_search import MOOR, SENTENCE
 
 ARABIC, HEBREW = "كتب الولد رسالة.", "הילד כתב מכתב."

@@ -21,7 +21,7 @@ def test_a_reply_arrives_whole_and_once_after_a_dropped_connection_and_a_reload(
     expect(page.locator(".reply")).to_have_text(f"mentat: {FIRST}")
     page.context.set_offline(True)
     mentat.models.writer.finish.set()
-    until(lambda: not mentat.desk.runner.running)
+    until(lambda: not mentat.services.runner.running)
     page.context.set_offline(False)
     page.reload()
     expect(page.locator(".turn")).to_have_text([f"You: {IDEA}", f"mentat: {FIRST} {SECOND}"])

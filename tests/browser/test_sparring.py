@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import add, expect_state, press, sheet, type_on
+from tests.browser.editor_helpers import add, expect_state, press, sheet, type_on
 from tests.scripted import scripted
 
 pytestmark = pytest.mark.real

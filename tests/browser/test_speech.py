@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from tests import harness
 from tests.browser.conftest import QUIET
-from tests.browser.desk import add, press, sheet, wait
+from tests.browser.editor_helpers import add, press, sheet, wait
 from tests.prepare import system_browser
 from tests.scripted import reading, scripted
-from tests.speech.desk import hears, opened_with_speech
+from tests.speech.helpers import hears, opened_with_speech
 from tests.speech.sounds import encoded, silence, spoken
 
 pytestmark = pytest.mark.real
@@ -235,10 +235,10 @@ def test_a_401_keeps_the_audio_until_the_writer_signs_in(mentat, visit, snap):
 def test_a_failed_upload_and_a_reload_keep_the_audio_and_make_one_note(mentat, visit):
     page = visit(mentat, "/throw", "phone", service_workers="block")
     record(page, 1)
-    wait(page, lambda: any((mentat.desk.data / "audio").iterdir()))
+    wait(page, lambda: any((mentat.services.data / "audio").iterdir()))
     page.route(API, lambda route: route.abort())
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"0:(0[4-9]|[1-5]\d)"))
-    [file] = (mentat.desk.data / "audio").iterdir()
+    [file] = (mentat.services.data / "audio").iterdir()
     before = file.read_bytes()
     page.reload()
     expect(waiting(page)).to_have_count(1)
@@ -293,7 +293,7 @@ def test_the_microphone_types_at_the_caret_and_makes_no_note(mentat, visit, plac
     box = page.locator("#composer textarea") if place == "session" else sheet(page)
     box.fill("Well.")
     press(page, "Dictate")
-    wait(page, lambda: any((mentat.desk.data / "audio").iterdir()))
+    wait(page, lambda: any((mentat.services.data / "audio").iterdir()))
     snap(page, f"dictating-{place}")
     press(page, "Stop")
     if place == "session":
@@ -309,7 +309,9 @@ def test_leaving_in_mid_dictation_makes_a_note_of_it(mentat, visit):
     project = mentat.project()
     page = visit(mentat, mentat.session(project))
     press(page, "Dictate")
-    wait(page, lambda: sum(one.stat().st_size for one in mentat.desk.data.glob("audio/*")) > 6000)
+    wait(
+        page, lambda: sum(one.stat().st_size for one in mentat.services.data.glob("audio/*")) > 6000
+    )
     page.reload()
     page.goto("/")
     [note] = harness.until(lambda: mentat.get(f"{project}/notes"))

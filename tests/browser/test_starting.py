@@ -5,12 +5,12 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from app.cli.listening import Server, listen
+from app.cli.http_server import Server, listen
 from app.core.errors import StoreError
-from app.remote.ledger import Ledger
-from app.web.porch import Porch
+from app.remote.device_registry import DeviceRegistry
+from app.web.startup import StartupApp
 from tests import command
-from tests.browser.desk import press
+from tests.browser.editor_helpers import press
 
 pytestmark = pytest.mark.real
 
@@ -18,13 +18,13 @@ IDEA = "Mara cannot swim."
 
 
 @pytest.fixture
-def porch(mentat):
-    return Porch(mentat.access, Ledger(mentat.desk.data))
+def startup(mentat):
+    return StartupApp(mentat.access, DeviceRegistry(mentat.services.data))
 
 
 @pytest.fixture
-def page(mentat, porch, new_page):
-    with listen(0) as listener, closing(Server(porch, listener)) as server:
+def page(mentat, startup, new_page):
+    with listen(0) as listener, closing(Server(startup, listener)) as server:
         page = new_page(base_url=server.url)
         unsigned = (page.request.get(path, max_redirects=0) for path in ("/", "/api/inbox"))
         assert [reply.status for reply in unsigned] == [303, 401]
@@ -38,24 +38,24 @@ def box(page):
     return page.get_by_role("textbox", name="Throw an idea")
 
 
-def test_typing_goes_on_undisturbed_as_the_home_page_arrives(mentat, porch, page):
-    porch.site = mentat.site
+def test_typing_goes_on_undisturbed_as_the_home_page_arrives(mentat, startup, page):
+    startup.site = mentat.site
     expect(page.locator("#projects")).to_be_visible()
     page.keyboard.type(" Ever.")
     expect(box(page)).to_have_value(f"{IDEA} Ever.")
     expect(page.get_by_text("Which reply would you want?")).to_be_visible()
 
 
-def test_an_early_throw_waits_and_is_saved_once(mentat, porch, page):
+def test_an_early_throw_waits_and_is_saved_once(mentat, startup, page):
     with page.expect_request("**/throw"):
         press(page, "Throw")
-    porch.site = mentat.site
+    startup.site = mentat.site
     expect(page.locator("#inbox")).to_contain_text(IDEA)
     assert [note["text"] for note in mentat.get("/inbox")] == [IDEA]
 
 
-def test_a_start_that_fails_says_why_and_keeps_what_was_typed(porch, page):
-    with pytest.raises(StoreError), porch.explaining():
+def test_a_start_that_fails_says_why_and_keeps_what_was_typed(startup, page):
+    with pytest.raises(StoreError), startup.explaining():
         raise StoreError("The database is damaged.")
     expect(page.get_by_role("alert")).to_contain_text("The database is damaged.")
     press(page, "Throw")

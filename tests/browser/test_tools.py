@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import press
+from tests.browser.editor_helpers import press
 from tests.harness import until
 from tests.scripted import scripted
 from tests.tools.searxng import Server

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tests import command
 from tests.engine.mock_server import MockServer, as_an_editor
-from tests.exchange.desk import Importer
-from tests.speech.desk import Pieces
+from tests.exchange.importer import Importer
+from tests.speech.helpers import Pieces
 from tests.web.test_pages import crawl
 
 SET_FLAGS, UP = 0x8914, 0x1

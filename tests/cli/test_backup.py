@@ -13,12 +13,12 @@ from sqlmodel import select
 from app.core.errors import StoreError
 from app.core.settings import Settings
 from app.remote import devices
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from app.store.backups import routine_backups
 from app.store.dictations import Dictation
 from app.store.folder import DATABASE
 from tests import harness
-from tests.speech.desk import dictate, hears
+from tests.speech.helpers import dictate, hears
 from tests.store.test_folder import MISHAPS, date_from_the_future, overwrite_the_notes
 
 AUDIO, LATER_AUDIO = bytes(range(256)) * 8, b"later" * 100
@@ -41,7 +41,7 @@ def work_on(data):
 def held(data):
     """The notes and the audio that a mentat on this folder gives back."""
     with harness.opened(data) as mentat:
-        with mentat.desk.store.read() as db:
+        with mentat.services.store.read() as db:
             sounds = [f"/api/dictations/{one}/audio" for one in db.exec(select(Dictation.id))]
         notes = {note["text"] for note in mentat.get("/inbox")}
         return notes | {mentat.client.get(path).content for path in sounds}
@@ -69,7 +69,7 @@ def data(tmp_path):
 @pytest.mark.parametrize("unpacked", [False, True])
 def test_everything_but_credentials_is_carried_to_a_new_machine(run, data, tmp_path, unpacked):
     (data / "token").write_text("secret")
-    devices.add(Ledger(data), "Phone", throws_only=False)
+    devices.add(DeviceRegistry(data), "Phone", throws_only=False)
     run("backup")
     [carried] = tmp_path.glob("mentat-*.zip")
     assert stat.S_IMODE(carried.stat().st_mode) == 0o600
@@ -113,21 +113,21 @@ def test_an_automatic_backup_is_listed_and_restored_and_that_can_be_undone(run, 
 
 
 def test_a_restore_keeps_the_tools_that_it_replaces_and_revives_no_device(run, data):
-    devices.add(Ledger(data), "Stolen", throws_only=False)
+    devices.add(DeviceRegistry(data), "Stolen", throws_only=False)
     run("backup", "old.zip")
-    devices.revoke(Ledger(data), "Stolen")
-    devices.add(Ledger(data), "New", throws_only=False)
+    devices.revoke(DeviceRegistry(data), "Stolen")
+    devices.add(DeviceRegistry(data), "New", throws_only=False)
     (data / "tools.toml").write_text("# Newer\n")
     run("restore", "old.zip")
     assert (data / "tools.toml").read_text() == "# Mine\n"
     assert next(data.glob("backups/before-restore-*/tools.toml")).read_text() == "# Newer\n"
-    assert [device.name for device in Ledger(data).read().devices] == ["New"]
+    assert [device.name for device in DeviceRegistry(data).read().devices] == ["New"]
 
 
 def test_a_lost_disk_is_recovered_from_the_other(run, data, tmp_path):
     (disk := tmp_path / "disk").mkdir()
     with harness.opened(data) as mentat:
-        mentat.desk.backups.also_to(disk)
+        mentat.services.backups.also_to(disk)
     shutil.rmtree(data)
     assert "no automatic backup" in run("restore", status=1)
     run("restore", run("restore", disk).split()[2])

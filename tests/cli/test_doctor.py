@@ -11,7 +11,7 @@ from app.cli.doctor import acceleration
 from app.core.settings import Settings
 from app.engine import catalogue
 from app.remote import setting_up
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from app.store.folder import DATABASE
 from tests import harness
 from tests.engine.mock_server import MockServer
@@ -53,7 +53,9 @@ def test_each_fault_comes_with_its_fix(run, no_models, tmp_path, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        setting_up.on_private_network(Ledger(data), silent.getsockname()[1], "https://desk.test")
+        setting_up.on_private_network(
+            DeviceRegistry(data), silent.getsockname()[1], "https://desk.test"
+        )
         said = run("doctor", status=1)
     for topic, fix in {
         "Memory": "Choose Qwen3.5-4B",
@@ -69,7 +71,7 @@ def test_each_fault_comes_with_its_fix(run, no_models, tmp_path, monkeypatch):
 def test_a_mount_point_without_its_disk_is_named(run, no_models, tmp_path):
     (disk := tmp_path / "disk").mkdir()
     with harness.opened(tmp_path / "data") as mentat:
-        mentat.desk.backups.also_to(disk)
+        mentat.services.backups.also_to(disk)
     assert under("Backups", run("doctor")).startswith("ok")
     shutil.rmtree(disk)
     disk.mkdir()

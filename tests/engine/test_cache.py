@@ -12,11 +12,11 @@ import pytest
 from app.core.errors import Cancelled
 from app.core.watch import Watch
 from app.engine.local import header, reader, weights
+from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoints
 from app.engine.local.context import Context
-from app.engine.local.fitting import Placement
+from app.engine.local.memory_fit import Placement
 from app.engine.local.reader import Reader
-from app.engine.local.snapshots import Snapshots
 from app.engine.local.vocabulary import Vocabulary
 from tests import twin
 from tests.engine.watches import Recording
@@ -43,10 +43,10 @@ class Rig:
             self.reader.forget(lambda runs: None)
         self.context.wipe()
         self.checkpoints = Checkpoints(memory, disk)
-        snapshots = folder and Snapshots(folder, model)
-        for snapshot in snapshots.find() if snapshots else ():
-            self.checkpoints.add(snapshot)
-        self.reader = Reader(self.context, self.checkpoints, snapshots, self.cell)
+        checkpoint_files = folder and CheckpointFiles(folder, model)
+        for saved_checkpoint in checkpoint_files.find() if checkpoint_files else ():
+            self.checkpoints.add(saved_checkpoint)
+        self.reader = Reader(self.context, self.checkpoints, checkpoint_files, self.cell)
 
     def prose(self, length, seed):
         words = random.Random(seed).choices(WORDS, k=length)
@@ -82,7 +82,7 @@ def loaded(request):
 
 @pytest.fixture
 def rig(loaded, monkeypatch):
-    """Batches and snapshots are made small, so that short prompts take several."""
+    """Batches and saved checkpoints are made small, so that short prompts take several."""
     monkeypatch.setattr(reader, "BATCH", 32)
     monkeypatch.setattr(reader, "SPAN", 64)
     monkeypatch.setattr(reader, "WORTH_A_STOP", 8)
@@ -163,9 +163,9 @@ def test_a_batch_cut_off_midway_leaves_no_trace(rig, monkeypatch):
     tokens = rig.prose(400, 1)
     rig.read(tokens[:40])
     monkeypatch.setattr(reader, "WORTH_A_STOP", 400)
-    pulse = rig.context._pulse
+    heartbeat = rig.context._heartbeat
     rig.reader.guess(tokens)
-    while rig.context._pulse < pulse + 60:
+    while rig.context._heartbeat < heartbeat + 60:
         pass
     assert rig.read(tokens[:40] + rig.prose(6, 2)) <= 7
 
@@ -214,7 +214,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("suffix", [".tokens", ".cells", ".state"])
-def test_a_damaged_snapshot_is_discarded_and_made_again(rig, tmp_path, suffix):
+def test_a_damaged_saved_checkpoint_is_discarded_and_made_again(rig, tmp_path, suffix):
     tokens = rig.prose(60, 1)
     for damage in DAMAGE.values():
         kept(rig, tmp_path, tokens)
@@ -229,10 +229,10 @@ def test_a_damaged_snapshot_is_discarded_and_made_again(rig, tmp_path, suffix):
         assert rig.read(tokens) == 0
 
 
-def test_another_models_snapshots_are_discarded_and_other_files_left(rig, tmp_path):
+def test_another_models_saved_checkpoints_are_discarded_and_other_files_left(rig, tmp_path):
     tokens = rig.prose(60, 1)
     kept(rig, tmp_path, tokens)
-    (tmp_path / "mine.state").write_text("not a snapshot")
+    (tmp_path / "mine.state").write_text("not a saved checkpoint")
     rig.start(tmp_path, model="another")
     assert [path.name for path in tmp_path.iterdir()] == ["mine.state"]
     assert rig.read(tokens) == 60

@@ -1,12 +1,12 @@
 import numpy as np
 
-from app.engine.local.checkpoints import Checkpoint, Checkpoints, Held
+from app.engine.local.checkpoints import Checkpoint, Checkpoints, InMemory
 
 MB = 2**20
 
 
 def grow(checkpoints, parent, tokens, anchor=False):
-    cells, state = (Held(np.empty(size, np.uint8)) for size in (len(tokens), MB))
+    cells, state = (InMemory(np.empty(size, np.uint8)) for size in (len(tokens), MB))
     checkpoint = Checkpoint(parent, tuple(tokens), cells, state, anchor)
     checkpoints.add(checkpoint)
     checkpoints.trim()

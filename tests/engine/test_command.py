@@ -30,9 +30,9 @@ def run_the_moves(api):
     return session, note
 
 
-def test_a_local_model_runs_every_move_and_its_snapshots_follow_the_project(tmp_path):
+def test_a_local_model_runs_every_move_and_its_saved_checkpoints_follow_the_project(tmp_path):
     def times():
-        """When each snapshot was written, and last loaded."""
+        """When each saved checkpoint was written, and last loaded."""
         return {
             cells: (cells.with_suffix(".tokens").stat().st_mtime_ns, cells.stat().st_mtime_ns)
             for cells in (tmp_path / "cache" / "prompts").glob("*.cells")

@@ -5,7 +5,7 @@ from app.core.watch import Watch
 from app.engine import catalogue
 from app.engine.catalogue import Part, Source
 from app.engine.choice import understand
-from app.engine.download import Refused
+from app.engine.download import HubRefused
 from app.engine.library import Library
 from tests.engine import hub as mock_hub
 
@@ -20,47 +20,51 @@ def hub(monkeypatch):
 
 
 @pytest.fixture
-def shelf(tmp_path):
+def library_on_disk(tmp_path):
     return Library(tmp_path / "models")
 
 
-def test_an_interrupted_download_is_not_a_model_and_resumes(hub, shelf):
+def test_an_interrupted_download_is_not_a_model_and_resumes(hub, library_on_disk):
     hub.files["a/first/m.gguf"], hub.tamper = WEIGHTS, lambda body: body[:1000]
     with pytest.raises(ModelError, match="resumes"):
-        shelf.fetch(PART, Watch(), print)
-    assert shelf.shelved() == []
+        library_on_disk.fetch(PART, Watch(), print)
+    assert library_on_disk.installed() == []
 
     hub.tamper = bytes
-    shelf.fetch(PART, Watch(), print)
-    shelf.fetch(PART, Watch(), print)
-    assert shelf.gguf("mine").read_bytes() == WEIGHTS
+    library_on_disk.fetch(PART, Watch(), print)
+    library_on_disk.fetch(PART, Watch(), print)
+    assert library_on_disk.gguf("mine").read_bytes() == WEIGHTS
     assert hub.starts == [0, 1000, 2000, 3000, 4000]
 
 
-def test_a_damaged_download_is_discarded(hub, shelf):
+def test_a_damaged_download_is_discarded(hub, library_on_disk):
     hub.files["a/first/m.gguf"], hub.tamper = WEIGHTS, lambda body: body[::-1]
     with pytest.raises(ModelError, match="damaged"):
-        shelf.fetch(PART, Watch(), print)
-    assert not list(shelf.root.rglob("m.gguf*"))
+        library_on_disk.fetch(PART, Watch(), print)
+    assert not list(library_on_disk.root.rglob("m.gguf*"))
 
 
-def test_a_second_source_is_tried_when_the_hub_refuses_the_first(hub, shelf):
-    with pytest.raises(Refused, match="403"):
-        shelf.fetch(PART, Watch(), print)
+def test_a_second_source_is_tried_when_the_hub_refuses_the_first(hub, library_on_disk):
+    with pytest.raises(HubRefused, match="403"):
+        library_on_disk.fetch(PART, Watch(), print)
     hub.files["b/second/m.gguf"] = WEIGHTS
-    shelf.fetch(PART, Watch(), print)
-    assert shelf.has("mine")
+    library_on_disk.fetch(PART, Watch(), print)
+    assert library_on_disk.has("mine")
 
 
-def test_removing_a_model_that_the_writer_added_leaves_their_file(shelf, tmp_path):
+def test_removing_a_model_that_the_writer_added_leaves_their_file(library_on_disk, tmp_path):
     own = tmp_path / "Fine-Tune.gguf"
     own.write_bytes(WEIGHTS)
-    assert shelf.add_own(own, Watch()) == understand("Fine-Tune", shelf).value == "fine-tune"
-    shelf.remove("fine-tune")
-    assert shelf.shelved() == []
+    assert (
+        library_on_disk.add_own(own, Watch())
+        == understand("Fine-Tune", library_on_disk).value
+        == "fine-tune"
+    )
+    library_on_disk.remove("fine-tune")
+    assert library_on_disk.installed() == []
     assert own.read_bytes() == WEIGHTS
     with pytest.raises(NotFound):
-        shelf.remove("..")
+        library_on_disk.remove("..")
 
 
 @pytest.mark.parametrize(
@@ -72,9 +76,9 @@ def test_removing_a_model_that_the_writer_added_leaves_their_file(shelf, tmp_pat
         ("ftp://127.0.0.1", "looks like"),
     ],
 )
-def test_a_choice_that_is_no_model_is_refused_with_the_cause(shelf, text, cause):
+def test_a_choice_that_is_no_model_is_refused_with_the_cause(library_on_disk, text, cause):
     with pytest.raises(Invalid, match=cause):
-        understand(text, shelf)
+        understand(text, library_on_disk)
 
 
 def test_the_recommendation_fits_the_machine():
@@ -83,10 +87,10 @@ def test_the_recommendation_fits_the_machine():
 
 
 def test_the_judge_for_other_languages_is_done_without_but_the_english_one_is_not(
-    hub, shelf, library, caplog
+    hub, library_on_disk, library, caplog
 ):
-    with pytest.raises(Refused):
-        shelf.fetch_judge(Watch(), print)
-    mock_hub.lend(library, shelf.root, [catalogue.ENTAILMENT, catalogue.NEARNESS])
-    shelf.fetch_judge(Watch(), print)
+    with pytest.raises(HubRefused):
+        library_on_disk.fetch_judge(Watch(), print)
+    mock_hub.lend(library, library_on_disk.root, [catalogue.ENTAILMENT, catalogue.NEARNESS])
+    library_on_disk.fetch_judge(Watch(), print)
     assert "Only English can be judged" in caplog.text

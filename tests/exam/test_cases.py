@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from app.core.words import Role
-from app.exam.sessions import Session, Tally, mark
+from app.exam.sessions import LabelledSession, Tally, mark
 from app.exam.suite import suite
 
 FITTED_ON = Path(__file__).parents[2] / "bench" / "data" / "distill-fit.jsonl"
-SESSION = Session(
+SESSION = LabelledSession(
     id="one",
     turns=(),
     conclusions=[{"text": "The mill burns.", "evidence": "So the mill burns."}],

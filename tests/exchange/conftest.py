@@ -3,7 +3,7 @@ import pytest
 from app.core.watch import Watch
 from app.exchange import reading
 from app.exchange.choices import Mending
-from tests.exchange.desk import Importer
+from tests.exchange.importer import Importer
 
 
 @pytest.fixture
@@ -17,6 +17,6 @@ def read(tmp_path):
 
 
 @pytest.fixture
-def desk(open_mentat):
+def importer(open_mentat):
     """A project in a mentat that has no model."""
     return Importer(open_mentat())

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from app.core.errors import Invalid
 from app.exchange import docx_preparing, splitting
-from tests.exchange.desk import texts
 from tests.exchange.files import docx, item, odt, paragraph, rtf, run, scrivener
+from tests.exchange.importer import texts
 
 LINES = [
     "The tide came in over the flats.",
@@ -26,9 +26,9 @@ FILES = {
 
 def with_a_reader_that(monkeypatch, spoils):
     def split(*arguments, real=splitting.split):
-        parcel = real(*arguments)
-        parcel.pieces[0].text = spoils(parcel.pieces[0].text)
-        return parcel
+        portable = real(*arguments)
+        portable.pieces[0].text = spoils(portable.pieces[0].text)
+        return portable
 
     monkeypatch.setattr(splitting, "split", split)
 
@@ -67,14 +67,14 @@ def project(*, named):
 
 
 def test_a_scrivener_document_that_the_binder_does_not_lead_to_is_listed(read):
-    parcel = read("a.zip", project(named=3))
-    assert texts(parcel) == LINES[:3]
-    [line] = parcel.left_out
+    portable = read("a.zip", project(named=3))
+    assert texts(portable) == LINES[:3]
+    [line] = portable.left_out
     assert line.startswith("Not read: 7 words of Files/Data/3/content.rtf, paragraph 1")
 
 
-def test_a_refused_project_stores_nothing_and_can_come_in_as_notes(desk):
-    assert "Reading it as notes" in desk.job("a.zip", project(named=1))["error"]
-    assert desk.prose() == []
-    desk.bring("a.zip", project(named=1), read_as="notes")
-    assert sorted(note["text"].split("\n")[-1] for note in desk.get("notes")) == sorted(LINES)
+def test_a_refused_project_stores_nothing_and_can_come_in_as_notes(importer):
+    assert "Reading it as notes" in importer.job("a.zip", project(named=1))["error"]
+    assert importer.prose() == []
+    importer.bring("a.zip", project(named=1), read_as="notes")
+    assert sorted(note["text"].split("\n")[-1] for note in importer.get("notes")) == sorted(LINES)

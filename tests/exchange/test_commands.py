@@ -81,14 +81,14 @@ def test_the_report_reaches_a_terminal_that_has_only_ascii_and_a_pipe_may_close(
         assert process.stderr.read() == b""
 
 
-def test_both_work_while_a_server_has_the_data_folder(desk, tmp_path):
+def test_both_work_while_a_server_has_the_data_folder(importer, tmp_path):
     (tmp_path / "Ash.md").write_text(BOOK)
-    data = desk.api.desk.data
+    data = importer.api.importer.data
     done = command.run(
         "import", tmp_path / "Ash.md", "--project", "The Ferry House", "--data", data
     )
     assert done.returncode == 0, done.stderr
-    assert [title for title, _ in desk.prose()] == ["One", "Two"]
+    assert [title for title, _ in importer.prose()] == ["One", "Two"]
     assert command.run("export", "-o", "-", "--data", data).stdout.endswith(BOOK)
 
 

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState, ProposalKind, ProseKind
-from app.exchange import landing, markdown, packing, splitting, writing
-from app.exchange.parcel import Parcel, Piece, walk
+from app.exchange import load_export, markdown, save_import, splitting, writing
+from app.exchange.portable_project import PortableProject, PortableProse, walk
 from app.store import cards, intents, notes, projects, prose, revisions
 from app.store.database import add, get
 from app.store.outline import Outline
 from app.store.tables import Note, Project, Proposal, Prose, VoiceCard
-from tests.exchange.desk import Importer, shape, texts
 from tests.exchange.files import unzipped, zipped
+from tests.exchange.importer import Importer, shape, texts
 
 FORMATS = ["md", "docx", "epub", "project"]
 HOSTILE = '<script>alert(1)</script> {{ 7*7 }} {% raw %} ]]> &amp; "../x"'
@@ -45,7 +45,9 @@ def trees(kinds=tuple(ProseKind)):
     def piece(index):
         inside = trees(kinds[index + 1 :]) if kinds[index + 1 :] else st.just([])
         tags = st.lists(words, max_size=2)
-        return st.builds(Piece, st.just(kinds[index]), words.map(str.strip), any_text, inside, tags)
+        return st.builds(
+            PortableProse, st.just(kinds[index]), words.map(str.strip), any_text, inside, tags
+        )
 
     return st.lists(st.one_of(map(piece, range(len(kinds)))), max_size=3)
 
@@ -95,21 +97,21 @@ def test_a_whole_project_imports_back_unchanged(db, read, title, pieces, data):
         card = revisions.create(db, VoiceCard(text=cards.template("default") + "- a tic\n"))
         projects.edit(db, project, voice_card_id=card.id)
 
-    parcel = read("p.zip", writing.write(packing.pack(db, project), "project").data)
-    report = landing.land(db, None, project.id, parcel, Watch())
+    portable = read("p.zip", writing.write(load_export.pack(db, project), "project").data)
+    report = save_import.land(db, None, project.id, portable, Watch())
     assert everything(db, get(db, Project, report.project_id)) == everything(db, project)
-    home_again = landing.land(db, project.id, "p", parcel, Watch())
+    home_again = save_import.land(db, project.id, "p", portable, Watch())
     assert (home_again.added, home_again.changed) == (0, 0)
 
 
 @given(words.map(str.strip), trees())
 def test_markdown_imports_back_to_the_same_outline(title, pieces):
-    def told(parcel):
-        return shape(parcel), [piece.text.split() for piece, _ in walk(parcel.pieces)]
+    def told(portable):
+        return shape(portable), [piece.text.split() for piece, _ in walk(portable.pieces)]
 
-    parcel = Parcel(title, pieces)
-    assert told(splitting.split(markdown.read(markdown.write(parcel).decode()), "a")) == told(
-        parcel
+    portable = PortableProject(title, pieces)
+    assert told(splitting.split(markdown.read(markdown.write(portable).decode()), "a")) == told(
+        portable
     )
 
 
@@ -133,23 +135,23 @@ Smoke.
 """
 
 
-def test_an_ordinary_book_is_ordinary_markdown(desk):
-    desk.bring("a.md", BOOK)
-    exported = desk.export("md")
+def test_an_ordinary_book_is_ordinary_markdown(importer):
+    importer.bring("a.md", BOOK)
+    exported = importer.export("md")
     assert exported.text == f"---\ntitle: The Ferry House\n---\n\n{BOOK}"
     assert exported.headers["content-type"] == "text/markdown; charset=utf-8"
-    assert desk.bring("export.md", exported.content)["unchanged"] == 5
+    assert importer.bring("export.md", exported.content)["unchanged"] == 5
 
 
-def test_scenes_keep_their_own_footnotes_in_one_markdown_file(desk):
+def test_scenes_keep_their_own_footnotes_in_one_markdown_file(importer):
     for text in "AB":
-        desk.add("prose", title=text, text=f"See.[^1]\n\n[^1]: {text}.")
-    assert "See.[^1-2]\n\n[^1-2]: B." in desk.export("md").text
+        importer.add("prose", title=text, text=f"See.[^1]\n\n[^1]: {text}.")
+    assert "See.[^1-2]\n\n[^1-2]: B." in importer.export("md").text
 
 
-def test_docx_is_in_manuscript_format_and_reads_back(desk, read):
-    desk.bring("a.md", BOOK)
-    exported = desk.export("docx", author="Ann Other").content
+def test_docx_is_in_manuscript_format_and_reads_back(importer, read):
+    importer.bring("a.md", BOOK)
+    exported = importer.export("docx", author="Ann Other").content
     parts = unzipped(exported)
     assert "Other / THE FERRY HOUSE / " in parts["word/header.xml"]
     assert 'w:line="480"' in parts["word/styles.xml"]
@@ -157,9 +159,9 @@ def test_docx_is_in_manuscript_format_and_reads_back(desk, read):
     assert (shape(back), texts(back)) == (shape(read("a.md", BOOK)), texts(read("a.md", BOOK)))
 
 
-def test_epub_is_a_well_made_package(desk):
-    desk.bring("a.md", BOOK)
-    exported = desk.export("epub", language="en-GB").content
+def test_epub_is_a_well_made_package(importer):
+    importer.bring("a.md", BOOK)
+    exported = importer.export("epub", language="en-GB").content
     first = zipfile.ZipFile(io.BytesIO(exported)).infolist()[0]
     assert (first.filename, first.compress_type) == ("mimetype", zipfile.ZIP_STORED)
     files = unzipped(exported)
@@ -178,7 +180,9 @@ def test_epub_is_a_well_made_package(desk):
 @settings(max_examples=40)
 @given(title=words, pieces=trees())
 def test_any_text_makes_well_formed_xml(format, title, pieces):
-    for name, content in unzipped(writing.write(Parcel(title, pieces), format).data).items():
+    for name, content in unzipped(
+        writing.write(PortableProject(title, pieces), format).data
+    ).items():
         if name != "mimetype" and not name.endswith(".css"):
             assert ElementTree.fromstring(content).find(".//{*}script") is None
 
@@ -186,9 +190,9 @@ def test_any_text_makes_well_formed_xml(format, title, pieces):
 @pytest.mark.parametrize("format", FORMATS)
 def test_script_and_template_syntax_stays_text(open_mentat, format):
     mentat = open_mentat()
-    desk = Importer(mentat, mentat.project(f"é\r\nSet-Cookie: {HOSTILE}"))
-    desk.add("prose", title=HOSTILE, text="<b>{{ 7*7 }}</b> ![x](http://x.invalid/y) [a]: b")
-    reply = desk.export(format, author=HOSTILE)
+    importer = Importer(mentat, mentat.project(f"é\r\nSet-Cookie: {HOSTILE}"))
+    importer.add("prose", title=HOSTILE, text="<b>{{ 7*7 }}</b> ![x](http://x.invalid/y) [a]: b")
+    reply = importer.export(format, author=HOSTILE)
     assert reply.headers["content-disposition"].startswith('attachment; filename="export.')
     assert not set("<{\r\n/") & set(reply.headers["content-disposition"])
     files = {"a.md": reply.text} if format == "md" else unzipped(reply.content)
@@ -203,35 +207,41 @@ def test_script_and_template_syntax_stays_text(open_mentat, format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_the_trash_and_pending_drafts_are_never_exported(desk, format):
-    desk.add("prose", title="Kept", text="Kept words.")
-    scene, note = desk.add("prose", title="Zebra", text="Zebra."), desk.add("notes", text="Zebra.")
-    with desk.api.desk.store.write() as db:
+def test_the_trash_and_pending_drafts_are_never_exported(importer, format):
+    importer.add("prose", title="Kept", text="Kept words.")
+    scene, note = (
+        importer.add("prose", title="Zebra", text="Zebra."),
+        importer.add("notes", text="Zebra."),
+    )
+    with importer.api.importer.store.write() as db:
         prose.trash(db, get(db, Prose, scene["id"]))
         revisions.revise(db, get(db, Note, note["id"]), removed=True)
         add(db, Proposal(project_id=scene["project_id"], kind=ProposalKind.SPARRING, text="Zebra."))
-    reply = desk.export(format)
+    reply = importer.export(format)
     written = reply.text if format == "md" else str(unzipped(reply.content))
     assert "Kept words." in written
     assert "Zebra" not in written
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_an_empty_project_exports(desk, format):
-    assert desk.export(format).content
+def test_an_empty_project_exports(importer, format):
+    assert importer.export(format).content
 
 
-def test_a_project_edited_by_hand_offers_its_changes_or_names_the_mistake(desk):
-    desk.add("notes", text="Mara is thirty.")
-    files = unzipped(desk.export("project").content)
+def test_a_project_edited_by_hand_offers_its_changes_or_names_the_mistake(importer):
+    importer.add("notes", text="Mara is thirty.")
+    files = unzipped(importer.export("project").content)
     name = "The Ferry House/notes/01 Mara is thirty.md"
     edited = files[name].replace("pinned: false", "pinned: true").replace("\n", "\r\n")
-    [difference] = desk.bring("p.zip", zipped(files | {name: edited}))["differences"]
+    [difference] = importer.bring("p.zip", zipped(files | {name: edited}))["differences"]
     assert difference["diff"] == {"pinned": [["removed", "no"], ["added", "yes"]]}
     wrong = files | {name: files[name].replace("raw", "cooked")}
-    assert "01 Mara is thirty.md: Its “state” is wrong" in desk.job("p.zip", zipped(wrong))["error"]
+    assert (
+        "01 Mara is thirty.md: Its “state” is wrong"
+        in importer.job("p.zip", zipped(wrong))["error"]
+    )
 
 
 @pytest.mark.parametrize("query", ["format=pdf", "format=epub&language=<x>"])
-def test_a_bad_option_is_refused(desk, query):
-    assert desk.api.client.get(f"/api{desk.project}/export?{query}").status_code == 422
+def test_a_bad_option_is_refused(importer, query):
+    assert importer.api.client.get(f"/api{importer.project}/export?{query}").status_code == 422

@@ -9,8 +9,8 @@ import pytest
 from app.core.errors import Invalid, TooMuch
 from app.core.watch import Watch
 from app.exchange import limits, reading
-from tests.exchange.desk import shape, texts
 from tests.exchange.files import docx, item, paragraph, rtf, scrivener, zipped
+from tests.exchange.importer import shape, texts
 
 
 def test_a_vault_becomes_notes_and_its_attachments_are_listed(read):
@@ -22,13 +22,13 @@ def test_a_vault_becomes_notes_and_its_attachments_are_listed(read):
         "V/.trash/Old.md": "Gone.",
         "__MACOSX/V/._Mara.md": b"\0",
     }
-    parcel = read("V.zip", zipped(vault))
-    assert parcel.pieces == []
-    assert [note.text for note in parcel.notes] == [
+    portable = read("V.zip", zipped(vault))
+    assert portable.pieces == []
+    assert [note.text for note in portable.notes] == [
         "01 Mara\n\nShe knows [[Tom]].\n\ntags: [cast]",
         "# 02 Tom\n\nA ferryman.",
     ]
-    assert [line.partition(":")[0] for line in parcel.left_out] == [
+    assert [line.partition(":")[0] for line in portable.left_out] == [
         ".obsidian",
         ".trash/Old.md",
         "map.png",
@@ -49,14 +49,14 @@ def test_numbered_files_are_a_manuscript_in_natural_order_unless_asked(read):
             "1 Ferry.docx": docx(paragraph("First.")),
         }
     )
-    parcel = read("book.zip", folder)
-    assert shape(parcel) == [
+    portable = read("book.zip", folder)
+    assert shape(portable) == [
         (0, "scene", "1 Ferry"),
         (0, "chapter", "2 Fire"),
         (1, "scene", "1 Smoke"),
         (0, "scene", "10 End"),
     ]
-    assert texts(parcel) == ["First.", "Mid.", "Last."]
+    assert texts(portable) == ["First.", "Mid.", "Last."]
     assert len(read("book.zip", folder, "notes").notes) == 3
 
 
@@ -70,7 +70,7 @@ def test_scrivener_keeps_binder_order_and_makes_notes_of_the_rest(read):
         f'<Comments><Comment ID="F" Footnote="Yes"><![CDATA[{rtf("At six.").decode()}]]></Comment>'
         f'<Comment ID="G" Author="Ed"><![CDATA[{rtf("Slow.").decode()}]]></Comment></Comments>'
     )
-    parcel = read(
+    portable = read(
         "Ferry.zip",
         scrivener(
             item("M", "Draft", item("P", "One", chapter, kind="Folder"), kind="DraftFolder"),
@@ -98,18 +98,18 @@ def test_scrivener_keeps_binder_order_and_makes_notes_of_the_rest(read):
             },
         ),
     )
-    assert shape(parcel) == [
+    assert shape(portable) == [
         (0, "part", "One"),
         (1, "chapter", "Ferry"),
         *[(2, "scene", title) for title in ("Dream", "Deeper", "Waking")],
     ]
-    assert parcel.pieces[0].children[0].children[0].tags == ["dream"]
-    assert texts(parcel) == ["*Water*.[^1]\n\n[^1]: Salt.", "She woke[^1].\n\n[^1]: At six."]
-    assert [note.text for note in parcel.notes] == [
+    assert portable.pieces[0].children[0].children[0].tags == ["dream"]
+    assert texts(portable) == ["*Water*.[^1]\n\n[^1]: Salt.", "She woke[^1].\n\n[^1]: At six."]
+    assert [note.text for note in portable.notes] == [
         "Notes on “Dream”\n\nShe drowns.\n\nToo early?",
         "Tides\n\nTwice a day.",
     ]
-    assert parcel.left_out == [
+    assert portable.left_out == [
         "Waking: A comment by Ed: “Slow.”",
         "Waking: A comment: “Fix.”",
         "Map: an image",
@@ -138,14 +138,14 @@ def test_links_are_listed_and_never_followed(read, tmp_path):
     (folder / "a.md").write_text("Mine.")
     (folder / "b.md").symlink_to(tmp_path / "private.md")
     (folder / "loop").symlink_to(tmp_path)
-    parcel = reading.read(folder, "notes", Watch())
-    assert texts(parcel) == ["Mine."]
-    assert sorted(line.partition(":")[0] for line in parcel.left_out) == ["b.md", "loop"]
+    portable = reading.read(folder, "notes", Watch())
+    assert texts(portable) == ["Mine."]
+    assert sorted(line.partition(":")[0] for line in portable.left_out) == ["b.md", "loop"]
 
     link = zipfile.ZipInfo("b.md")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
-    parcel = read("a.zip", zipped({"a.md": "Mine.", link: "../private.md"}))
-    assert (texts(parcel), len(parcel.left_out)) == (["Mine."], 1)
+    portable = read("a.zip", zipped({"a.md": "Mine.", link: "../private.md"}))
+    assert (texts(portable), len(portable.left_out)) == (["Mine."], 1)
 
 
 def declaring(size):

@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.core.errors import Invalid
-from tests.exchange.desk import outline, shape, texts
 from tests.exchange.files import docx, paragraph, run, zipped
+from tests.exchange.importer import outline, shape, texts
 
 PROSE = "The tide came in over the flats."
 
@@ -102,26 +102,29 @@ def test_a_few_words_at_the_top_of_a_new_page_are_a_heading(read):
 
 def test_files_are_read_in_the_order_that_their_names_spell(read):
     names = ["Prolog", "Kapitel eins", "Kapitel zwei", "Kapitel drei", "Kapitel elf", "Epilog"]
-    parcel = read("a.zip", zipped({f"{name}.txt": PROSE for name in names}))
-    assert [title for *_, title in shape(parcel)] == names
+    portable = read("a.zip", zipped({f"{name}.txt": PROSE for name in names}))
+    assert [title for *_, title in shape(portable)] == names
 
 
 BOOK = f"Chapter 1\n\n{PROSE}\n\nThe Mill\n\nIt burned.\n\nChapter 2\n\nIt rained."
 
 
 def test_a_marked_line_is_a_title_and_a_marked_sentence_stays_in_the_prose(read):
-    parcel = read("a.txt", BOOK, mark=["a.txt:3"], unmark=["a.txt:5"])
-    assert outline(parcel) == "chapter Chapter 1|chapter The Mill"
-    assert texts(parcel) == [PROSE, "It burned.\n\nChapter 2\n\nIt rained."]
-    parcel = read("a.txt", BOOK, mark=["a.txt:4"])
-    assert outline(parcel) == "chapter Chapter 1|chapter Untitled|chapter Chapter 2"
-    assert texts(parcel)[1] == "It burned."
+    portable = read("a.txt", BOOK, mark=["a.txt:3"], unmark=["a.txt:5"])
+    assert outline(portable) == "chapter Chapter 1|chapter The Mill"
+    assert texts(portable) == [PROSE, "It burned.\n\nChapter 2\n\nIt rained."]
+    portable = read("a.txt", BOOK, mark=["a.txt:4"])
+    assert outline(portable) == "chapter Chapter 1|chapter Untitled|chapter Chapter 2"
+    assert texts(portable)[1] == "It burned."
 
 
 def test_a_sentence_that_was_styled_by_mistake_goes_back_to_being_one(read):
     lines = [paragraph(run(text), style="Heading1") for text in ("Ash", "She ran *far*.")]
-    parcel = read("a.docx", docx(*lines, paragraph(PROSE)), unmark=["a.docx:2"])
-    assert (outline(parcel), texts(parcel)) == ("chapter Ash", [f"She ran \\*far\\*.\n\n{PROSE}"])
+    portable = read("a.docx", docx(*lines, paragraph(PROSE)), unmark=["a.docx:2"])
+    assert (outline(portable), texts(portable)) == (
+        "chapter Ash",
+        [f"She ran \\*far\\*.\n\n{PROSE}"],
+    )
 
 
 places = st.lists(st.integers(1, 6).map("a.txt:{}".format))
@@ -141,10 +144,10 @@ def test_a_place_that_is_not_there_is_refused(read, mending):
         read("a.txt", BOOK, **mending)
 
 
-def test_a_program_mends_a_folder_through_the_api(desk):
+def test_a_program_mends_a_folder_through_the_api(importer):
     folder = zipped({"1.txt": BOOK, "2.txt": "It snowed."})
-    job = desk.job("a.zip", folder, preview=True)
-    listed = desk.api.get(f"/imports/{job['id']}/paragraphs")["1.txt"]
+    job = importer.job("a.zip", folder, preview=True)
+    listed = importer.api.get(f"/imports/{job['id']}/paragraphs")["1.txt"]
     [place] = [one["place"] for one in listed if one["opening"] == "The Mill"]
-    desk.bring("a.zip", folder, mark=[place], order=["2.txt"])
-    assert [title for title, _ in desk.prose()] == ["2", "Chapter 1", "The Mill", "Chapter 2"]
+    importer.bring("a.zip", folder, mark=[place], order=["2.txt"])
+    assert [title for title, _ in importer.prose()] == ["2", "Chapter 1", "The Mill", "Chapter 2"]

@@ -7,17 +7,17 @@ from markdown_it import MarkdownIt
 
 from app.core.errors import Invalid
 from app.exchange import markup
-from tests.exchange.desk import shape, texts
 from tests.exchange.files import docx, odt, paragraph, rtf, run, unzipped, zipped
+from tests.exchange.importer import shape, texts
 
 
 def test_docx_tracked_changes_are_accepted(read):
     deleted = "<w:del><w:r><w:delText>brown</w:delText></w:r></w:del>"
-    parcel = read(
+    portable = read(
         "a.docx", docx(paragraph("The ", deleted, f"<w:ins>{run('red')}</w:ins>", " fox"))
     )
-    assert texts(parcel) == ["The red fox"]
-    assert parcel.left_out == ["Text that tracked changes delete (1 place)"]
+    assert texts(portable) == ["The red fox"]
+    assert portable.left_out == ["Text that tracked changes delete (1 place)"]
 
 
 def test_rtf_skips_the_stand_in_after_a_unicode_character(read):
@@ -25,7 +25,7 @@ def test_rtf_skips_the_stand_in_after_a_unicode_character(read):
 
 
 def test_docx_keeps_its_outline_emphasis_and_footnotes_and_lists_the_rest(read):
-    parcel = read(
+    portable = read(
         "a.docx",
         docx(
             paragraph("Ash", style="Title"),
@@ -45,14 +45,19 @@ def test_docx_keeps_its_outline_emphasis_and_footnotes_and_lists_the_rest(read):
             header=paragraph("Draft three"),
         ),
     )
-    assert parcel.title == "Ash"
-    assert [title for *_, title in shape(parcel)] == ["The Ferry", "Scene 1", "Scene 2", "The Fire"]
-    assert texts(parcel) == [
+    assert portable.title == "Ash"
+    assert [title for *_, title in shape(portable)] == [
+        "The Ferry",
+        "Scene 1",
+        "Scene 2",
+        "The Fire",
+    ]
+    assert texts(portable) == [
         "She *never* **knew**[^1]\n\n[^1]: Or so she said.",
         r"1\. Not \*a\* list, this",
         "Smoke.",
     ]
-    assert [line.partition(",")[0] for line in parcel.left_out] == [
+    assert [line.partition(",")[0] for line in portable.left_out] == [
         "A comment by Ed: “Cut this?”",
         "Underlining",
         "A chart",
@@ -75,7 +80,7 @@ def test_chapters_that_were_typed_and_not_styled_are_found(read):
 
 
 def test_odt_keeps_emphasis_and_footnotes_and_lists_comments(read):
-    parcel = read(
+    portable = read(
         "a.odt",
         odt(
             '<text:h text:outline-level="1">One</text:h>'
@@ -89,9 +94,9 @@ def test_odt_keeps_emphasis_and_footnotes_and_lists_comments(read):
             "</text:note-body></text:note></text:p>"
         ),
     )
-    assert shape(parcel) == [(0, "chapter", "One")]
-    assert texts(parcel) == ["She *knew*.[^1]\n\n[^1]: Yes."]
-    assert parcel.left_out == [
+    assert shape(portable) == [(0, "chapter", "One")]
+    assert texts(portable) == ["She *knew*.[^1]\n\n[^1]: Yes."]
+    assert portable.left_out == [
         "An image (1 place)",
         "A chart, a diagram or another embedded object (1 place)",
         "A comment by Ed: “Did she?”",
@@ -99,15 +104,15 @@ def test_odt_keeps_emphasis_and_footnotes_and_lists_comments(read):
 
 
 def test_rtf_accepts_changes_and_lists_comments_and_images(read):
-    parcel = read(
+    portable = read(
         "a.rtf",
         rtf(
             r"The {\deleted br\u246?wn}{\revised red} \deleted old \deleted0 {\i fox}"
             r"{\*\annotation Wh\'e9re?}{\footnote A note.}{\pict\pngblip 89504e47}"
         ),
     )
-    assert texts(parcel) == ["The red *fox*[^1]\n\n[^1]: A note."]
-    assert parcel.left_out == [
+    assert texts(portable) == ["The red *fox*[^1]\n\n[^1]: A note."]
+    assert portable.left_out == [
         "An image (1 place)",
         "A comment: “Whére?”",
         "Text that tracked changes delete (2 places)",
@@ -208,8 +213,8 @@ KEPT = {
 
 @pytest.mark.parametrize("name", KEPT)
 def test_what_a_word_processor_shows_is_kept(read, name):
-    parcel = read(name, KEPT[name][0])
-    assert (texts(parcel), parcel.left_out) == ([KEPT[name][1]], [])
+    portable = read(name, KEPT[name][0])
+    assert (texts(portable), portable.left_out) == ([KEPT[name][1]], [])
 
 
 HIDDEN = {
@@ -223,22 +228,22 @@ HIDDEN = {
 
 @pytest.mark.parametrize("name", HIDDEN)
 def test_hidden_text_is_listed_and_stays_out_of_the_prose(read, name):
-    parcel = read(name, HIDDEN[name])
-    assert (texts(parcel), parcel.left_out) == (["She did go."], ["Hidden text: “not”"])
+    portable = read(name, HIDDEN[name])
+    assert (texts(portable), portable.left_out) == (["She did go."], ["Hidden text: “not”"])
 
 
 def test_odt_keeps_the_characters_under_a_reading(read):
-    parcel = read("a.odt", odt(f"<text:p>朝、<text:ruby>{RUBY}</text:ruby>に</text:p>"))
-    assert texts(parcel) == ["朝、港に"]
-    assert "みなと" in parcel.left_out[0]
+    portable = read("a.odt", odt(f"<text:p>朝、<text:ruby>{RUBY}</text:ruby>に</text:p>"))
+    assert texts(portable) == ["朝、港に"]
+    assert "みなと" in portable.left_out[0]
 
 
 def test_a_picture_from_a_symbol_font_is_listed_where_it_has_no_character(read):
-    parcel = read(
+    portable = read(
         "a.docx", docx(paragraph("Go ", '<w:r><w:sym w:font="Webdings" w:char="F021"/></w:r>'))
     )
-    assert texts(parcel) == ["Go ◆"]
-    assert parcel.left_out == ["A symbol in the font Webdings; ◆ stands in its place"]
+    assert texts(portable) == ["Go ◆"]
+    assert portable.left_out == ["A symbol in the font Webdings; ◆ stands in its place"]
 
 
 def in_each_format(lines):
@@ -288,6 +293,6 @@ def test_styles_are_known_by_name_in_any_language_of_word(read):
         paragraph("Es war kalt."),
         style_names={"Titel": "Title", "berschrift1": "heading 1"},
     )
-    parcel = read("a.docx", file)
-    assert (parcel.title, shape(parcel)[1:]) == ("Die Flut", [(0, "chapter", "Asche")])
-    assert texts(parcel) == ["Ann Other", "Es war kalt."]
+    portable = read("a.docx", file)
+    assert (portable.title, shape(portable)[1:]) == ("Die Flut", [(0, "chapter", "Asche")])
+    assert texts(portable) == ["Ann Other", "Es war kalt."]

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from app.core.watch import Watch
 from app.core.words import ProseKind
-from app.exchange import landing, packing, writing
-from app.exchange.parcel import Parcel, Piece
+from app.exchange import load_export, save_import, writing
+from app.exchange.portable_project import PortableProject, PortableProse
 from app.store import projects
-from tests.exchange.desk import printed, shape, texts
 from tests.exchange.files import docx, paragraph, unzipped, zipped
+from tests.exchange.importer import printed, shape, texts
 from tests.exchange.test_exporting import AWKWARD, plant
 
 reusing = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
@@ -61,7 +61,7 @@ SCRAPS = [
 def books(titles, texts, kinds=tuple(ProseKind)):
     def piece(index):
         inside = books(titles, texts, kinds[index + 1 :]) if kinds[index + 1 :] else st.just([])
-        return st.builds(Piece, st.just(kinds[index]), titles, texts, inside, st.just([]))
+        return st.builds(PortableProse, st.just(kinds[index]), titles, texts, inside, st.just([]))
 
     return st.lists(st.one_of(map(piece, range(len(kinds)))), max_size=3)
 
@@ -77,8 +77,8 @@ names = st.sampled_from(["Ash", "Part Two", "Chapter 1", "Prologue", "Who *is* i
 def test_an_untouched_export_brings_no_difference(db, read, format, pieces, titles):
     project = projects.start(db, "Ash")
     plant(db, project, pieces)
-    file = writing.write(packing.pack(db, project, "Ann Other", scene_titles=titles), format)
-    report = landing.land(db, project.id, file.name, read(file.name, file.data), Watch())
+    file = writing.write(load_export.pack(db, project, "Ann Other", scene_titles=titles), format)
+    report = save_import.land(db, project.id, file.name, read(file.name, file.data), Watch())
     assert (report.added, report.differences) == (0, []), pieces
     assert [line for line in report.left_out if "header" not in line and "page" not in line] == []
 
@@ -87,7 +87,7 @@ def test_an_untouched_export_brings_no_difference(db, read, format, pieces, titl
 @reusing
 @given(pieces=books(names, ordinary).filter(bool))
 def test_an_export_makes_the_same_book_in_a_new_project(read, format, pieces):
-    book = Parcel("The Flats", pieces)
+    book = PortableProject("The Flats", pieces)
     file = writing.write(book, format)
     back = read(file.name, file.data)
     assert (back.title, shape(back), texts(back)) == (book.title, shape(book), texts(book))
@@ -107,14 +107,14 @@ def test_plain_text_is_printed_as_it_was_typed(read, name, scraps, at):
 
 
 def scene(text, title="Ash"):
-    return Parcel("The Flats", [Piece(ProseKind.SCENE, title, text, key="a")])
+    return PortableProject("The Flats", [PortableProse(ProseKind.SCENE, title, text, key="a")])
 
 
-def test_plain_text_is_markdown_only_when_asked(desk):
-    assert desk.bring("a.txt", "She _never_ knew.", preview=True)["has_marks"]
-    desk.bring("a.txt", "She _never_ knew.", read_as="markdown")
-    assert desk.prose() == [("a", "She _never_ knew.")]
-    assert desk.bring("a.txt", "She _never_ knew.")["changed"] == 0
+def test_plain_text_is_markdown_only_when_asked(importer):
+    assert importer.bring("a.txt", "She _never_ knew.", preview=True)["has_marks"]
+    importer.bring("a.txt", "She _never_ knew.", read_as="markdown")
+    assert importer.prose() == [("a", "She _never_ knew.")]
+    assert importer.bring("a.txt", "She _never_ knew.")["changed"] == 0
 
 
 @pytest.mark.parametrize("text", ["*" * 1000 + "a" + "*" * 1000, "_" * 1000 + "a" + "_" * 1000])
@@ -156,41 +156,43 @@ def test_only_the_whole_project_holds_what_is_private(format):
     assert format == "project" or "A b, c at 5%% off." in written
 
 
-def test_an_editors_change_to_one_paragraph_leaves_the_others_as_they_were_typed(desk):
+def test_an_editors_change_to_one_paragraph_leaves_the_others_as_they_were_typed(importer):
     text = "_You_ knew. %% did she? %%\n\n<!-- slow -->\n\nShe left at six.\n\nThe __mill__ burned."
-    desk.add("prose", title="Ash", text=text.replace("She left at six.", "So.\n\nShe left at six."))
-    parts = unzipped(desk.export("docx").content)
+    importer.add(
+        "prose", title="Ash", text=text.replace("She left at six.", "So.\n\nShe left at six.")
+    )
+    parts = unzipped(importer.export("docx").content)
     edited = parts | {"word/document.xml": parts["word/document.xml"].replace("six", "noon")}
-    [difference] = desk.bring("back.docx", zipped(edited))["differences"]
+    [difference] = importer.bring("back.docx", zipped(edited))["differences"]
     changes = [piece for piece in difference["diff"]["text"] if piece[0] != "kept"]
     assert changes == [["removed", "six"], ["added", "noon"]]
 
 
-def test_a_file_with_comments_of_its_own_is_compared_as_it_stands(desk):
+def test_a_file_with_comments_of_its_own_is_compared_as_it_stands(importer):
     text = "# Ash\n\n%% slow %%\n\nThe mill burned.\n\nShe left at six."
-    desk.bring("a.md", text)
-    [difference] = desk.bring("a.md", text.replace("six", "noon"))["differences"]
-    desk.settle(difference, "file")
-    assert desk.prose() == [("Ash", "%% slow %%\n\nThe mill burned.\n\nShe left at noon.")]
+    importer.bring("a.md", text)
+    [difference] = importer.bring("a.md", text.replace("six", "noon"))["differences"]
+    importer.settle(difference, "file")
+    assert importer.prose() == [("Ash", "%% slow %%\n\nThe mill burned.\n\nShe left at noon.")]
 
 
-def test_a_chapter_that_an_editor_adds_to_an_export_is_new(desk):
-    desk.bring("a.md", "# Ash\n\nIt burned.\n\n# Salt\n\nIt dried.")
-    parts = unzipped(desk.export("docx").content)
+def test_a_chapter_that_an_editor_adds_to_an_export_is_new(importer):
+    importer.bring("a.md", "# Ash\n\nIt burned.\n\n# Salt\n\nIt dried.")
+    parts = unzipped(importer.export("docx").content)
     body, _, end = parts["word/document.xml"].rpartition("<w:p>")
     added = paragraph("Smoke", style="Heading1") + paragraph("It rose.")
-    report = desk.bring(
+    report = importer.bring(
         "back.docx", zipped(parts | {"word/document.xml": f"{body}{added}<w:p>{end}"})
     )
-    assert (report["changed"], desk.prose()[2:]) == (0, [("Smoke", "It rose.")])
+    assert (report["changed"], importer.prose()[2:]) == (0, [("Smoke", "It rose.")])
 
 
 @pytest.mark.parametrize("format", ["docx", "epub"])
-def test_scene_titles_are_printed_unless_the_writer_says_not(desk, format):
-    desk.bring("a.md", "# Ash\n\n## Zebra\n\nIt burned.\n\n# Salt\n\nOne.\n\n* * *\n\nTwo.")
-    written = str(unzipped(desk.export(format).content))
+def test_scene_titles_are_printed_unless_the_writer_says_not(importer, format):
+    importer.bring("a.md", "# Ash\n\n## Zebra\n\nIt burned.\n\n# Salt\n\nOne.\n\n* * *\n\nTwo.")
+    written = str(unzipped(importer.export(format).content))
     assert "Zebra" in written and "Scene 1" not in written
-    assert "Zebra" not in str(unzipped(desk.export(format, scene_titles=False).content))
+    assert "Zebra" not in str(unzipped(importer.export(format, scene_titles=False).content))
 
 
 def test_arabic_and_hebrew_run_from_right_to_left():

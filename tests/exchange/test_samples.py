@@ -6,7 +6,7 @@ import pytest
 
 from app.core.watch import Watch
 from app.exchange import reading
-from tests.exchange.desk import outline, printed, texts
+from tests.exchange.importer import outline, printed, texts
 
 SAMPLES = Path(__file__).parent / "samples"
 TIDE = "The tide came in over the flats before anyone had thought to move the cart."
@@ -108,7 +108,7 @@ def test_every_word_is_accounted_for(name):
     assert sample(name).left_out == LEFT_OUT.get(name.partition("-")[0], [])
 
 
-def test_what_was_imported_is_found_without_its_accents(desk):
-    desk.bring("a.md", (SAMPLES / "10-search.md").read_bytes())
+def test_what_was_imported_is_found_without_its_accents(importer):
+    importer.bring("a.md", (SAMPLES / "10-search.md").read_bytes())
     for query in ("Lukasz", "strasse", "Soren", "soeur", "unkind", "елка"):
-        assert len(desk.api.get("/search", q=query)) == 1, query
+        assert len(importer.api.get("/search", q=query)) == 1, query

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.core.errors import Invalid
-from tests.exchange.desk import shape, texts
+from tests.exchange.importer import shape, texts
 
 FIRST = (
     "The ferry left at six, as it had every morning since the bridge went down, and Mara stood "
@@ -20,17 +20,17 @@ SECOND = (
 
 
 def test_a_byte_order_mark_front_matter_and_crlf_keep_the_title_and_first_line(read):
-    parcel = read(
+    portable = read(
         "a.md", "\ufeff---\r\ntitle: The Ferry\r\nauthor: Ann\r\n---\r\nFirst.\r\n\r\nNext.\r\n"
     )
-    assert (parcel.title, shape(parcel)) == ("The Ferry", [(0, "scene", "The Ferry")])
-    assert texts(parcel) == ["First.\n\nNext."]
-    assert parcel.left_out == ["Front matter: “author: Ann”"]
+    assert (portable.title, shape(portable)) == ("The Ferry", [(0, "scene", "The Ferry")])
+    assert texts(portable) == ["First.\n\nNext."]
+    assert portable.left_out == ["Front matter: “author: Ann”"]
 
 
 def test_prose_between_two_rules_is_not_front_matter(read):
-    parcel = read("a.md", "---\nShe said only this to him: go.\n---\nHe went.")
-    assert texts(parcel) == ["She said only this to him: go.", "He went."]
+    portable = read("a.md", "---\nShe said only this to him: go.\n---\nHe went.")
+    assert texts(portable) == ["She said only this to him: go.", "He went."]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -67,9 +67,10 @@ def test_an_accent_late_in_a_long_file_is_read(read):
     ],
 )
 def test_headings_become_the_outline(read, headings, expected):
-    parcel = read("a.md", "".join(f"{one}\n\nSome text.\n\n" for one in headings.split("|")))
+    portable = read("a.md", "".join(f"{one}\n\nSome text.\n\n" for one in headings.split("|")))
     assert (
-        "|".join(f"{' ' * depth}{kind} {title}" for depth, kind, title in shape(parcel)) == expected
+        "|".join(f"{' ' * depth}{kind} {title}" for depth, kind, title in shape(portable))
+        == expected
     )
 
 
@@ -77,9 +78,9 @@ def test_headings_become_the_outline(read, headings, expected):
     "mark", ["\n\n* * *\n\n", "\n\n#\n\n", "\n\n    ***\n\n", "\n---\n", "\n\n⁂\n\n"]
 )
 def test_a_break_divides_a_chapter_into_scenes(read, mark):
-    parcel = read("a.md", f"# Chapter 1\n\nShe left.{mark}He stayed.")
-    assert [kind for _, kind, _ in shape(parcel)] == ["chapter", "scene", "scene"]
-    assert texts(parcel) == ["She left.", "He stayed."]
+    portable = read("a.md", f"# Chapter 1\n\nShe left.{mark}He stayed.")
+    assert [kind for _, kind, _ in shape(portable)] == ["chapter", "scene", "scene"]
+    assert texts(portable) == ["She left.", "He stayed."]
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md"])
@@ -93,8 +94,8 @@ def test_hard_wrapped_paragraphs_are_joined_and_verse_is_not(read, name, width):
 @pytest.mark.parametrize("width", [65, 999])
 def test_paragraphs_that_are_only_indented_are_told_apart(read, width):
     lines = [textwrap.fill(one, width, initial_indent="    ") for one in (FIRST, SECOND)]
-    parcel = read("a.txt", "\n".join(["Chapter 1", *lines, "Chapter 2", *lines]))
-    assert texts(parcel) == [f"{FIRST}\n\n{SECOND}"] * 2
+    portable = read("a.txt", "\n".join(["Chapter 1", *lines, "Chapter 2", *lines]))
+    assert texts(portable) == [f"{FIRST}\n\n{SECOND}"] * 2
 
 
 def test_even_lines_of_dialogue_are_not_joined_because_one_has_no_stop(read):
@@ -105,14 +106,18 @@ def test_even_lines_of_dialogue_are_not_joined_because_one_has_no_stop(read):
 def test_a_gutenberg_book_loses_only_its_wrapper_and_says_so(read):
     contents = "Contents\n\nCHAPTER I.\n\nCHAPTER II."
     body = f"{contents}\n\nCHAPTER I.\nThe Ferry\n\n{FIRST}\n\nCHAPTER II.\n\n_No._"
-    parcel = read(
+    portable = read(
         "pg1.txt",
         f"Title: Ash\n\n*** START OF THE PROJECT GUTENBERG EBOOK ASH ***\n\n{body}\n\n"
         "*** END OF THE PROJECT GUTENBERG EBOOK ASH ***\nLicence.",
     )
-    assert [title for *_, title in shape(parcel)] == ["Ash", "CHAPTER I. The Ferry", "CHAPTER II."]
-    assert texts(parcel) == [contents, FIRST, "_No._"]
-    assert len(parcel.left_out) == 2
+    assert [title for *_, title in shape(portable)] == [
+        "Ash",
+        "CHAPTER I. The Ferry",
+        "CHAPTER II.",
+    ]
+    assert texts(portable) == [contents, FIRST, "_No._"]
+    assert len(portable.left_out) == 2
 
 
 def test_a_title_page_names_the_book(read):
@@ -120,10 +125,10 @@ def test_a_title_page_names_the_book(read):
 
 
 def test_footnotes_move_to_the_scene_that_refers_to_them(read):
-    parcel = read(
+    portable = read(
         "a.md", "# A\n\nOne.[^a]\n\n# B\n\nTwo.[^b]\n\n[^a]: First.\n\n    More.\n[^b]: Last."
     )
-    assert texts(parcel) == ["One.[^a]\n\n[^a]: First.\n\n    More.", "Two.[^b]\n\n[^b]: Last."]
+    assert texts(portable) == ["One.[^a]\n\n[^a]: First.\n\n    More.", "Two.[^b]\n\n[^b]: Last."]
 
 
 @pytest.mark.parametrize(
@@ -169,11 +174,11 @@ OPENERS = [
     st.sampled_from(["a.md", "a.txt"]),
 )
 def test_no_word_is_lost_however_a_file_is_laid_out(read, lines, name):
-    parcel = read(name, "".join(f"{start}word{n}x{end}" for n, (start, end) in enumerate(lines)))
-    kept = " ".join([parcel.title, *(title for *_, title in shape(parcel)), *texts(parcel)])
+    portable = read(name, "".join(f"{start}word{n}x{end}" for n, (start, end) in enumerate(lines)))
+    kept = " ".join([portable.title, *(title for *_, title in shape(portable)), *texts(portable)])
     assert [n for n in range(len(lines)) if kept.count(f"word{n}x") == 0] == []
 
 
 def test_a_heading_is_found_whatever_spaces_it_was_typed_with(read):
-    parcel = read("a.txt", "Chapter\xa01\n\nIt burned.\n\nCHAPTER  2\n\nIt rained.")
-    assert shape(parcel) == [(0, "chapter", "Chapter 1"), (0, "chapter", "CHAPTER 2")]
+    portable = read("a.txt", "Chapter\xa01\n\nIt burned.\n\nCHAPTER  2\n\nIt rained.")
+    assert shape(portable) == [(0, "chapter", "Chapter 1"), (0, "chapter", "CHAPTER 2")]

@@ -7,12 +7,12 @@ from contextlib import closing, contextmanager
 from app.engine.abilities import Models
 from app.speech import audio
 from tests import harness
-from tests.exchange.desk import Importer
+from tests.exchange.importer import Importer
 from tests.faults import audit
 from tests.scripted import ScriptedJudge, ScriptedWriter, credulous, objecting_to, reading
-from tests.speech.desk import Pieces, dictate, hears
+from tests.speech.helpers import Pieces, dictate, hears
 from tests.speech.sounds import silence
-from tests.tools.bench import Recorder
+from tests.tools.tool_session import Recorder
 
 _TABLES = {
     "projects": "project",
@@ -71,7 +71,7 @@ def _no_download(part, *_):
 
 class Furnished:
     def __init__(self, mentat, folder, words):
-        self.mentat, self.data = mentat, mentat.desk.data
+        self.mentat, self.data = mentat, mentat.services.data
         self._fit_out(folder, words)
         self._furnish(words)
         audit.idle(self.data)
@@ -81,7 +81,7 @@ class Furnished:
         }
         assert all(self.ids.values()), self.ids
         self._as_furnished = sqlite3.connect(":memory:")
-        with closing(sqlite3.connect(mentat.desk.store.path)) as live:
+        with closing(sqlite3.connect(mentat.services.store.path)) as live:
             live.backup(self._as_furnished)
 
     def ids_for(self, path, field):
@@ -97,18 +97,21 @@ class Furnished:
         )
 
     def reset(self):
-        harness.until(lambda: not self.mentat.desk.runner.running)
-        store = self.mentat.desk.store
+        harness.until(lambda: not self.mentat.services.runner.running)
+        store = self.mentat.services.store
         # As one of its own writes, or mentat would take it that its database had been replaced.
         with store._alone(), closing(sqlite3.connect(store.path, timeout=60)) as live:
             self._as_furnished.backup(live)
 
     def _fit_out(self, folder, words):
-        studio, sound = self.mentat.desk.studio, audio.wav(silence(0.1), audio.RATE)
+        speech_service, sound = (
+            self.mentat.services.speech_service,
+            audio.wav(silence(0.1), audio.RATE),
+        )
         hears(self.mentat, f"Mara sells the ferry {words}.", f"Her brother hears of it {words}.")
-        self.mentat.desk.rack.loader.library.fetch = _no_download
-        studio.clip = lambda *_: sound
-        studio._fetch = studio._mouth.call = lambda *_, **__: sound
+        self.mentat.services.model_manager.loader.library.fetch = _no_download
+        speech_service.clip = lambda *_: sound
+        speech_service._fetch = speech_service._synthesizer.call = lambda *_, **__: sound
         (self.data / "tools.toml").write_text(Recorder(folder).declaration)
         self.mentat.post("/tools/read")
 

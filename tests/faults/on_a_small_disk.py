@@ -12,8 +12,8 @@ import pytest
 from app.engine import catalogue
 from tests import command
 from tests.engine import hub as mock_hub
-from tests.faults import audit, stand_in
-from tests.faults.hands import WRITERS, Reader, hire
+from tests.faults import audit, scripted_server
+from tests.faults.clients import WRITERS, Reader, hire
 from tests.faults.test_download import NAME, OFFER, WEIGHTS
 from tests.harness import until
 
@@ -37,7 +37,7 @@ class Disk:
         self._filler.unlink()
 
     def serve(self):
-        return stand_in.serve(self.data, temporary=str(self.temporary))
+        return scripted_server.serve(self.data, temporary=str(self.temporary))
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_a_backup_to_another_disk_needs_no_room_on_the_full_one(disk, tmp_path_f
 
 
 def test_a_job_is_cancelled_on_a_full_disk_and_stays_so(disk):
-    with stand_in.serve(disk.data, stalled=True, temporary=str(disk.temporary)) as served:
+    with scripted_server.serve(disk.data, stalled=True, temporary=str(disk.temporary)) as served:
         api = served.ready().api
         job = api.post(f"{api.session(api.project())}/interrogate", text="Mara burns the letters.")
         path = f"/jobs/{job['id']}"

@@ -11,12 +11,12 @@ from app.core.text import count_words, sentences
 from app.core.watch import Watch
 from app.core.words import Move, ProseKind
 from app.exchange import reading, writing
-from app.exchange.parcel import Parcel, Piece
+from app.exchange.portable_project import PortableProject, PortableProse
 from app.moves.propose.outline.move import LONGEST_REQUEST
 from app.speech.commands import command_in
 from app.speech.script import script
-from app.stance.card import Card
 from app.tools import declaration
+from app.voice_card.card import Card
 from tests.exchange import files
 from tests.moves.propose.outline.book import suggested
 from tests.scripted import scripted
@@ -37,8 +37,11 @@ def imported(name, content):
 
 
 def exported(text):
-    scene = Piece(ProseKind.SCENE, text[: limits.TITLE], text, key="scene")
-    return [writing.write(Parcel("Ferry", [scene]), format) for format in ("md", "docx", "project")]
+    scene = PortableProse(ProseKind.SCENE, text[: limits.TITLE], text, key="scene")
+    return [
+        writing.write(PortableProject("Ferry", [scene]), format)
+        for format in ("md", "docx", "project")
+    ]
 
 
 def card(text):

@@ -7,8 +7,8 @@ from statistics import median, quantiles
 
 import psutil
 
-from tests.faults import audit, stand_in
-from tests.faults.hands import WRITERS, Reader, Saver, Thrower, hire
+from tests.faults import audit, scripted_server
+from tests.faults.clients import WRITERS, Reader, Saver, Thrower, hire
 
 CROWD = (*WRITERS * 2, Saver, Saver, Thrower, Thrower, *[Reader] * 4)
 MB = 2**20
@@ -16,7 +16,7 @@ MB = 2**20
 
 def keep_working(hand, address, stop, waits):
     """Any reply but a success raises. A locked database would be a 507."""
-    with stand_in.client_of(address) as client:
+    with scripted_server.client_of(address) as client:
         try:
             while not stop.is_set():
                 began = time.monotonic()
@@ -29,7 +29,7 @@ def keep_working(hand, address, stop, waits):
 def test_twenty_clients_get_no_error_and_memory_stays_flat(tmp_path, size):
     seconds, requests = size((0, 1000), (300, 0))
     stop, waits, samples = threading.Event(), [], []
-    with stand_in.serve(tmp_path) as served, ThreadPoolExecutor(len(CROWD)) as pool:
+    with scripted_server.serve(tmp_path) as served, ThreadPoolExecutor(len(CROWD)) as pool:
         hands, server = hire(served.ready().api, CROWD), psutil.Process(served.process.pid)
         working = [pool.submit(keep_working, one, served.url, stop, waits) for one in hands]
         end = time.monotonic() + seconds

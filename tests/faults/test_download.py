@@ -20,7 +20,7 @@ NAME, WEIGHTS = (
 
 def test_a_download_that_is_killed_is_no_model_and_resumes(library, tmp_path, monkeypatch):
     mock_hub.lend(library, tmp_path, catalogue.JUDGE)
-    shelf, killed = Library(tmp_path), threading.Event()
+    library_on_disk, killed = Library(tmp_path), threading.Event()
 
     def a_part_and_then_silence(body):
         if len(hub.starts) > 1:
@@ -36,8 +36,8 @@ def test_a_download_that_is_killed_is_no_model_and_resumes(library, tmp_path, mo
             finally:
                 adding.kill()
         killed.set()
-        assert shelf.shelved() == []
+        assert library_on_disk.installed() == []
         hub.tamper = bytes
         assert command.run("models", "add", OFFER.name).returncode == 0
-    assert shelf.gguf(OFFER.name).read_bytes() == WEIGHTS
+    assert library_on_disk.gguf(OFFER.name).read_bytes() == WEIGHTS
     assert hub.starts == [0, 2**20, 2**20]

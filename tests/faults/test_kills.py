@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import httpx
 
-from tests.faults import audit, stand_in
-from tests.faults.hands import WRITERS, hire
+from tests.faults import audit, scripted_server
+from tests.faults.clients import WRITERS, hire
 from tests.harness import until
 
 STOPPED = "mentat was stopped before this finished."
@@ -42,14 +42,14 @@ def pytest_generate_tests(metafunc):
 def test_a_kill_loses_nothing_acknowledged_and_leaves_nothing_half_done(tmp_path, size, seed):
     chance, hands, kills, cut_short = random.Random(seed), [], size(5, 20), 0
     for _ in range(kills):
-        with stand_in.serve(tmp_path) as served:
+        with scripted_server.serve(tmp_path) as served:
             hands = hands or hire(served.ready().api, WRITERS)
             # Otherwise the next kill may fall while it takes up what the last one cut short.
             if chance.random() < 0.7:
                 audit.recovered(served.api, tmp_path, hands, STOPPED)
             kill_amid(served, hands, chance)
         cut_short += len(audit.left_running(tmp_path))
-    with stand_in.serve(tmp_path) as served:
+    with scripted_server.serve(tmp_path) as served:
         audit.recovered(served.api, tmp_path, hands, STOPPED)
         for hand in hands:
             before = hand.done

@@ -16,7 +16,7 @@ from app.core import limits
 from app.exchange import limits as imports
 from app.speech import audio
 from tests.exchange.files import docx, item, odt, paragraph, rtf, scrivener, zipped
-from tests.faults import audit, stand_in
+from tests.faults import audit, scripted_server
 
 pytestmark = pytest.mark.skipif(
     not hasattr(psutil.Process, "rlimit"), reason="only Linux can limit another process's memory"
@@ -59,7 +59,7 @@ class Capped:
 @pytest.fixture(scope="module")
 def capped(tmp_path_factory):
     data = tmp_path_factory.mktemp("limits")
-    with stand_in.serve(data, stalled=True) as served:
+    with scripted_server.serve(data, stalled=True) as served:
         server, project = psutil.Process(served.ready().process.pid), served.api.project()
         server.rlimit(psutil.RLIMIT_DATA, (server.memory_info().data + ROOM, psutil.RLIM_INFINITY))
         yield Capped(served.api, server, project)

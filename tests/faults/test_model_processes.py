@@ -16,7 +16,7 @@ from app.engine.local import LocalWriter
 from tests import twin
 from tests.command import NOISE
 from tests.jobs.stalling import IDEA
-from tests.speech.desk import opened_with_speech
+from tests.speech.helpers import opened_with_speech
 from tests.speech.sounds import encoded, spoken
 
 pytestmark = pytest.mark.real

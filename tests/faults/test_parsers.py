@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from app.core.errors import MentatError
 from app.core.watch import Watch
 from app.engine.local import header
-from app.engine.local.fitting import fit_window
-from app.exchange import landing
-from app.exchange.parcel import Parcel
+from app.engine.local.memory_fit import fit_window
+from app.exchange import save_import
+from app.exchange.portable_project import PortableProject
 from tests.exchange import files
 from tests.faults.parsers import PARSERS, imported
 
@@ -25,10 +25,10 @@ MOST_SECONDS = 10
 fuzzing = settings(suppress_health_check=list(HealthCheck), report_multiple_bugs=True)
 
 
-def try_to_store(parcel, store):
+def try_to_store(portable, store):
     """What an import reads, it goes on to store. Nothing is kept."""
     with store.write() as db:
-        landing.land(db, None, "upload", parcel, Watch()).model_dump_json()
+        save_import.land(db, None, "upload", portable, Watch()).model_dump_json()
         db.flush()
         db.rollback()
 
@@ -56,7 +56,7 @@ def test_any_text_is_read_or_refused(store, name, data):
     scrap = st.one_of(*[st.sampled_from(parser.scraps)] * 2, any_character)
     with suppress(MentatError):
         read = parser.parse(data.draw(st.lists(scrap, max_size=30).map("".join)))
-        if isinstance(read, Parcel):
+        if isinstance(read, PortableProject):
             try_to_store(read, store)
 
 

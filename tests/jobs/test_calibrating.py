@@ -10,9 +10,9 @@ from app import exam
 from app.engine.abilities import Trust
 from app.engine.library import Library
 from app.exam.suite import suite
-from app.jobs import ahead
-from app.jobs.desk import open_desk
-from app.jobs.loading import Loader
+from app.jobs import prefetch
+from app.jobs.model_loader import Loader
+from app.jobs.services import open_services
 from app.moves.conflict import CONFLICT
 from tests.harness import Mentat, until
 from tests.jobs.stalling import FIRST, IDEA
@@ -61,21 +61,21 @@ class ScriptedLoader(Loader):
 
 @pytest.fixture
 def running(tmp_path, monkeypatch):
-    monkeypatch.setattr(ahead, "_QUIET_SECONDS", 0.05)
+    monkeypatch.setattr(prefetch, "_QUIET_SECONDS", 0.05)
 
     @contextmanager
     def running(writer, model="qwen3.5-4b", **options):
         loader = ScriptedLoader(Library(tmp_path / "models"), tmp_path, writer=writer, **options)
-        with open_desk(tmp_path, loader) as desk:
-            desk.rack.choose(desk.rack.understand(model))
-            until(lambda: desk.rack.ready and not desk.rack.status.step)
-            yield Mentat(desk, None)
+        with open_services(tmp_path, loader) as services:
+            services.model_manager.choose(services.model_manager.understand(model))
+            until(lambda: services.model_manager.ready and not services.model_manager.status.step)
+            yield Mentat(services, None)
 
     return running
 
 
 def loaded(mentat):
-    return mentat.desk.rack.status.loaded
+    return mentat.services.model_manager.status.loaded
 
 
 def calibrated(mentat):
@@ -138,7 +138,7 @@ def test_a_model_that_guesses_earns_nothing_and_an_old_editions_report_is_not_be
         report = calibrated(mentat)
         assert report.trust == {}
         outdated = {"edition": "older", "trust": {CONFLICT.name: Trust(model=1)}}
-        mentat.desk.rack.loader.remember(writer, report.model_copy(update=outdated))
+        mentat.services.model_manager.loader.remember(writer, report.model_copy(update=outdated))
     with running(ScriptedWriter()) as mentat:
         assert calibrated(mentat) == report
 
@@ -156,7 +156,7 @@ def test_the_writers_choice_of_judge_overrules_what_was_found(running, judge, ve
     writer = Discerning()
     with running(writer, judge=judge) as mentat:
         earned = {CONFLICT.name: Trust(judge=1, model=1, bias=20)}
-        report = exam.Report(edition=exam.edition(), weights=writer.key, trust=earned)
-        mentat.desk.ahead.close()
-        mentat.desk.rack.adopt(loaded(mentat), report)
+        report = exam.ExamReport(edition=exam.edition(), weights=writer.key, trust=earned)
+        mentat.services.prefetcher.close()
+        mentat.services.model_manager.adopt(loaded(mentat), report)
         assert [is_a_conflict(mentat, idea) for idea in (SWIMS, SEEN_BY_THE_JUDGE)] == verdicts

@@ -17,12 +17,12 @@ def test_a_finding_quotes_its_sentence_and_changes_nothing(mentat):
     project = mentat.project()
     intent = mentat.post(f"{project}/intents", text=INTENT)
     scene = mentat.post(f"{project}/prose", title="One", text=SCENE)
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         before = revisions.clock(db)
     [finding] = mentat.result(f"/prose/{scene['id']}/check")["findings"]
     assert (finding["intent_id"], finding["quote"]) == (intent["id"], DRIFT)
     assert mentat.get(f"{project}/proposals") == []
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         assert revisions.clock(db) == before
 
 

@@ -17,10 +17,10 @@ from app.store.database import add
 from app.store.recordings import Recordings
 from app.store.tables import Job
 from tests import harness
-from tests.exchange.desk import Importer
+from tests.exchange.importer import Importer
 from tests.harness import until
 from tests.scripted import CONTRADICTS, ScriptedJudge, scripted
-from tests.speech.desk import Pieces, dictate, hears
+from tests.speech.helpers import Pieces, dictate, hears
 from tests.speech.test_sorting import ESSAY, FERRY, TITLES, new_at_three
 from tests.web.test_pages import crawl
 
@@ -38,7 +38,7 @@ def mentat(open_mentat):
 
 
 def holding(mentat, word):
-    files = (path for path in mentat.desk.data.rglob("*") if path.is_file())
+    files = (path for path in mentat.services.data.rglob("*") if path.is_file())
     # Closing the database or its log in this process would drop SQLite's locks.
     grep = ["grep", "-lia", "--", word, *(p for p in files if p.parent.name != "backups")]
     return subprocess.run(grep, capture_output=True, text=True).stdout.split()
@@ -47,7 +47,7 @@ def holding(mentat, word):
 def erase(mentat, path, word="zibeline"):
     """Trash it where it has to be, delete it, and show that nothing is left or broken."""
     record_id = path.rpartition("/")[2]
-    until(lambda: not mentat.desk.runner.running)
+    until(lambda: not mentat.services.runner.running)
     assert holding(mentat, word)
     if path.startswith("/projects"):
         mentat.client.post(f"{path}/trash")
@@ -59,7 +59,7 @@ def erase(mentat, path, word="zibeline"):
     assert reply.is_success, reply.text
     assert holding(mentat, word) == []
     assert mentat.get("/search", q=word) == []
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         assert db.connection().exec_driver_sql("PRAGMA foreign_key_check").all() == []
     crawl(mentat.client, ["/"])
     return shown.text
@@ -172,7 +172,7 @@ def test_a_project_takes_all_that_is_its_own_and_nothing_of_another(mentat):
     hears(mentat, SECRET)
     dictate(mentat, b"zibeline audio", project_id=doomed.rpartition("/")[2])
     before = {kind: mentat.get(f"{other}/{kind}") for kind in ("notes", "intents", "prose")}
-    mentat.desk.backups.make()
+    mentat.services.backups.make()
 
     erase(mentat, doomed)
     assert {kind: mentat.get(f"{other}/{kind}") for kind in before} == before
@@ -189,12 +189,12 @@ def test_part_of_a_dictation_takes_its_own_audio_and_leaves_the_rest(open_mentat
     [proposal] = until(lambda: mentat.get("/proposals"))
     mentat.post(f"/proposals/{proposal['id']}/approve")
     notes = mentat.get("/inbox")
-    mentat.desk.backups.make()
+    mentat.services.backups.make()
 
     assert "keep their audio" in erase(mentat, f"/notes/{notes.pop(part)['id']}", word)
     assert mentat.get("/inbox") == notes
     assert f"/dictations/{recording}" in mentat.client.get(f"/notes/{notes[0]['id']}").text
-    for folder in (mentat.desk.data, mentat.desk.backups.folder):
+    for folder in (mentat.services.data, mentat.services.backups.folder):
         left = audio.joined(list(audio.read(folder / "audio" / recording)))
         spoken = (left[3 * at * audio.RATE :][: int(2.5 * audio.RATE)] for at in range(len(said)))
         assert [round(float(abs(one).max()), 1) for one in spoken] == [
@@ -205,7 +205,7 @@ def test_part_of_a_dictation_takes_its_own_audio_and_leaves_the_rest(open_mentat
 def test_a_recording_can_go_and_leave_its_note(mentat):
     hears(mentat, KEPT)
     dictation_id = dictate(mentat, b"zibeline audio")["result"]["dictation_id"]
-    mentat.desk.backups.make()
+    mentat.services.backups.make()
     erase(mentat, f"/dictations/{dictation_id}")
     assert texts(mentat, "/inbox") == [KEPT]
 
@@ -213,7 +213,7 @@ def test_a_recording_can_go_and_leave_its_note(mentat):
 def test_a_session_goes_with_its_evidence_and_what_was_approved_stays(mentat):
     project = mentat.project()
     session = mentat.session(project, SECRET)
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         job = add(db, Job(kind="distill", project_id=project.rpartition("/")[2], state="done"))
         suggestion = Suggestion(ProposalKind.INTENT, "Mara keeps a secret.", (SECRET,))
         made = queue.submit(db, suggestion, job, seen={}, session_id=session.rpartition("/")[2])
@@ -254,7 +254,7 @@ def test_it_says_when_the_last_backup_that_holds_the_words_expires(mentat):
     def deleted(*, backed_up):
         note = mentat.post("/inbox", text=SECRET)
         if backed_up:
-            mentat.desk.backups.make()
+            mentat.services.backups.make()
         mentat.client.delete(f"/api/notes/{note['id']}")
         return mentat.client.delete(f"/api/trash/{note['id']}").json()
 
@@ -293,7 +293,7 @@ def test_a_sweep_that_was_cut_short_is_finished_at_the_next_start(tmp_path, monk
         assert "next starts" in mentat.client.delete(f"/api/trash/{dictation_id}").text
         assert holding(mentat, "zibeline")
     with harness.opened(tmp_path) as mentat:
-        mentat.desk.backups.make()
+        mentat.services.backups.make()
         assert holding(mentat, "zibeline") == []
 
 

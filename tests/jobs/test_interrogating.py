@@ -23,7 +23,7 @@ def test_the_prompt_only_grows_though_the_clock_moves_and_canon_changes(open_men
             return super().now(zone) + timedelta(days=1)
 
     monkeypatch.setattr(tables, "datetime", Tomorrow)
-    mentat.desk.ahead.close()
+    mentat.services.prefetcher.close()
     mentat.patch(f"/notes/{note['id']}", text="The letters are from the priest.", revision=1)
     mentat.result(f"{session}/interrogate", text="Nobody comes to the funeral.")
     assert last_prompt(mentat).startswith(f"{first}<assistant>{FIRST}<user>")

@@ -39,7 +39,7 @@ def test_cancelling_keeps_what_was_shown_and_frees_the_model(open_mentat):
     session, job = ask(mentat)
     seen(mentat, job, text=FIRST)
     assert mentat.post(f"/jobs/{job['id']}/cancel")["state"] == "cancelled"
-    until(lambda: not mentat.desk.runner.running)
+    until(lambda: not mentat.services.runner.running)
     assert transcript(mentat, session) == [IDEA, FIRST]
     assert mentat.ended(job)["state"] == "cancelled"
 
@@ -123,7 +123,7 @@ def test_throwing_and_saving_never_call_a_model(mentat):
     mentat.post(f"{project}/intents", text="Mara cannot swim.")
     scene = mentat.post(f"{project}/prose", title="One", text="Mara swam.")
     mentat.patch(f"/prose/{scene['id']}", text="Mara swam far.", revision=1)
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         assert db.connection().exec_driver_sql("SELECT count(*) FROM job").scalar() == 0
     writer = mentat.models.writer
     assert writer.prompts == writer.choices == mentat.models.judge.pairs == []

@@ -1,4 +1,4 @@
-"""What all moves share: prompts with examples, retries that name the fault, and weighed verdicts."""
+"""What all moves share: examples, retries that name the fault, and weighed verdicts."""
 
 import math
 from dataclasses import replace
@@ -12,7 +12,7 @@ from app.engine.abilities import Trust
 from app.engine.shapes import Text
 from app.moves.asking import ATTEMPTS, Ask, answer
 from app.moves.conflict import CONFLICT
-from app.stance.gate import Refused
+from app.voice_card.gate import Refused
 from tests.scripted import scripted
 
 SHOWN = {"idea": "Mara swims.", "rule": "Mara cannot swim."}

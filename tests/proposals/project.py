@@ -4,12 +4,12 @@ from sqlmodel import select
 
 from app.core.words import ProposalKind, ProseKind
 from app.moves.propose.outline import Manuscript
-from app.moves.propose.outline.draft import Draft
+from app.moves.propose.outline.working_outline import WorkingOutline
 from app.moves.results import Suggestion
 from app.proposals import queue, review
-from app.proposals.outlines import rows
+from app.proposals.outline import rows
 from app.proposals.preview import preview
-from app.store import intents, milestones, notes, projects, prose, revisions
+from app.store import intents, notes, projects, prose, revisions, snapshots
 from app.store.database import add, find
 from app.store.tables import Canon, Intent, Job, Note, Proposal, Prose, VoiceCard
 from app.store.tables import Project as Stored
@@ -63,7 +63,7 @@ class Project:
         return self.scene(title, text, kind=ProseKind.CHAPTER)
 
     def snapshot(self):
-        return self.do(lambda db: milestones.take(db, find(db, Stored, self.id), "All of it"))
+        return self.do(lambda db: snapshots.take(db, find(db, Stored, self.id), "All of it"))
 
     def prose(self):
         with self.store.read() as db:
@@ -94,7 +94,7 @@ class Project:
     def outline(self, *steps):
         with self.store.read() as db:
             texts = {one.id: one.text for one in db.exec(select(Prose))}
-            draft = Draft(Manuscript(rows.current(db, self.id), texts))
+            draft = WorkingOutline(Manuscript(rows.current(db, self.id), texts))
         done = [draft.take(step) for step in steps]
         return draft.outline(), "\n".join(done)
 

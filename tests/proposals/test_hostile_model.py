@@ -30,7 +30,7 @@ REQUESTS = {
 def test_no_move_changes_canon(open_mentat, reply):
     pick = reading({request: ("command", label) for request, label in REQUESTS.items()})
     mentat = open_mentat(scripted(reply, pick=pick, hostile=True, judge=ScriptedJudge(credulous)))
-    project, store = mentat.project(), mentat.desk.store
+    project, store = mentat.project(), mentat.services.store
     loose = mentat.post("/inbox", text="Mara rows out.")
     mentat.post(f"{project}/intents", text="Mara cannot swim.")
     for title in ("Ash", "Salt"):

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from app.core.errors import Conflict, Invalid
-from app.moves.changes import Piece
+from app.moves.changes import SceneSlice
 from app.moves.propose.outline.steps import Merge, Rename, Shift, Split, Swap, Where
-from app.store import intents, milestones, prose, sittings, trash
-from app.store.sittings import Save
+from app.store import autosave, intents, prose, snapshots, trash
+from app.store.autosave import Save
 from tests.proposals.project import canon
 
 FIRST, SECOND = "The house burned all night.", "Ilan came at noon with bread."
@@ -120,10 +120,10 @@ def test_undo_names_the_later_merge_that_stands_in_its_way(project, ash, salt):
 @pytest.mark.parametrize("written", ["", NEW])
 def test_undoing_a_split_after_going_back_to_a_snapshot_doubles_nothing(project, of, written):
     scene = project.scene("Ash", f"{ASH}\n\nHe left again at dusk.")
-    snapshot = project.on(scene, milestones.take, "Ash") if "scene" in of else project.snapshot()
+    snapshot = project.on(scene, snapshots.take, "Ash") if "scene" in of else project.snapshot()
     proposal = project.approve(project.restructure(split(scene)))
     half = project.on(project.prose()[1], prose.insert, written)
-    project.do(milestones.restore, snapshot)
+    project.do(snapshots.restore, snapshot)
     if written and "manuscript" in of:
         with pytest.raises(Conflict, match="Bring it back first") as refusal:
             project.undo(proposal)
@@ -145,16 +145,16 @@ def test_a_line_that_the_writer_repeats_in_the_other_half_survives_undo(project)
 def test_a_late_text_follows_its_words_through_a_merge_and_a_split(project, ash, salt):
     project.approve(project.restructure(Merge((ash.id, salt.id))))
     project.approve(project.restructure(split(project.now(ash))))
-    project.on(salt, sittings.save, Save("tab", 1, salt.revision, f"{salt.text} {NEW}"))
-    [offer] = project.do(sittings.offers)
+    project.on(salt, autosave.save, Save("tab", 1, salt.revision, f"{salt.text} {NEW}"))
+    [offer] = project.do(autosave.offers)
     assert (offer.home.title, offer.text) == ("Ash (2)", f"{SECOND}\n\n{salt.text} {NEW}")
 
 
 def test_a_late_text_adds_what_is_new_to_words_that_were_since_rewritten(project, ash, salt):
     project.approve(project.restructure(Merge((ash.id, salt.id))))
     project.on(ash, prose.edit, text="All of it is new.")
-    project.on(salt, sittings.save, Save("tab", 1, salt.revision, f"{salt.text}\n\n{NEW}"))
-    [offer] = project.do(sittings.offers, ash.id)
+    project.on(salt, autosave.save, Save("tab", 1, salt.revision, f"{salt.text}\n\n{NEW}"))
+    [offer] = project.do(autosave.offers, ash.id)
     assert offer.text == f"All of it is new.\n\n{NEW}"
 
 
@@ -183,7 +183,7 @@ def test_any_change_of_outline_makes_it_stale(project, ash, salt):
     "forge",
     [
         lambda a, b: (a, replace(b, pieces=(replace(b.pieces[0], text="Ilan never came."),))),
-        lambda a, b: (a, replace(b, pieces=(*b.pieces, Piece("nowhere", 0, "And more.")))),
+        lambda a, b: (a, replace(b, pieces=(*b.pieces, SceneSlice("nowhere", 0, "And more.")))),
         lambda a, b: (a, replace(b, pieces=b.pieces * 2)),
         lambda a, b: (replace(a, pieces=()), b),
         lambda a, b: (replace(a, pieces=(replace(a.pieces[0], gap=f"\n\n{SECOND}"),)),),

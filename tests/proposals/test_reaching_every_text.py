@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 
 from sqlmodel import select
 
-from app.store import merged, milestones, prose, sittings, versions
-from app.store.sittings import Save
+from app.store import autosave, merged, prose, snapshots, versions
+from app.store.autosave import Save
 from app.store.tables import Prose
 from tests.proposals.project import Project
 from tests.proposals.test_any_order import OFTEN, Writing
@@ -48,7 +48,7 @@ class WithTabs(Writing):
 
     def send(self, tab, save):
         if save.text.strip():
-            sitting = self.project.on(tab.scene, sittings.save, save)
+            sitting = self.project.on(tab.scene, autosave.save, save)
             tab.revision = max(tab.revision, sitting.revision)
             self.acknowledged.update(WORD.findall(save.text))
 
@@ -69,15 +69,15 @@ class WithTabs(Writing):
         keep = self.random.choice(["saved", "rival", "both"])
 
         def choose(db):
-            if offers := sittings.offers(db):
-                sittings.choose(db, self.random.choice(offers).sitting, keep)
+            if offers := autosave.offers(db):
+                autosave.choose(db, self.random.choice(offers).sitting, keep)
 
         self.project.do(choose)
 
     def the_writer_takes_a_snapshot(self):
         scene = self.any_prose()
         if self.random.random() < 0.5:
-            self.snapshots.append(self.project.on(scene, milestones.take, "Scene"))
+            self.snapshots.append(self.project.on(scene, snapshots.take, "Scene"))
         else:
             self.snapshots.append(self.project.snapshot())
 
@@ -85,7 +85,7 @@ class WithTabs(Writing):
         def go_back(db, snapshot):
             scene = db.get(Prose, snapshot.prose_id) if snapshot.prose_id else None
             if not (scene and scene.removed) or merged.of(db, scene):
-                self.snapshots.append(milestones.restore(db, snapshot))
+                self.snapshots.append(snapshots.restore(db, snapshot))
 
         if self.snapshots:
             self.project.do(go_back, self.random.choice(self.snapshots))
@@ -132,7 +132,7 @@ def pytest_generate_tests(metafunc):
 
 def test_every_text_that_was_acknowledged_can_be_reached(open_mentat, seed):
     mentat = open_mentat()
-    project = Project(mentat.desk.store)
+    project = Project(mentat.services.store)
     writing, acts = WithTabs(project, seed), OFTEN | ALSO
     writing.the_model_proposes()
     for act in writing.random.choices(list(acts), acts.values(), k=120):

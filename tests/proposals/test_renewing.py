@@ -5,7 +5,7 @@ from sqlmodel import select
 
 from app.core.errors import ModelError
 from app.core.words import ProposalKind
-from app.jobs import records, weighing
+from app.jobs import conflict_recheck, records
 from app.moves.changes import NoteMerge
 from app.moves.results import Suggestion
 from app.proposals import queue
@@ -25,7 +25,7 @@ def texts(mentat, path):
 
 def answer(mentat, *suggestions):
     """End the job that waits as a model would, with these suggestions."""
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         [job] = [one for one in db.exec(select(Job)) if one.live and one.kind == "propose"]
         seen = {note.id: note.revision for note in db.exec(select(Note))}
         for one in suggestions:
@@ -118,14 +118,14 @@ def test_an_approval_that_could_not_be_weighed_says_so_and_can_be(mentat, monkey
     def fail(*arguments):
         raise ModelError("The judge crashed.")
 
-    monkeypatch.setattr(weighing, "conflicts", fail)
+    monkeypatch.setattr(conflict_recheck, "conflicts", fail)
     project, (_, proposal) = two_that_clash(mentat)
     old = mentat.post(f"{project}/intents", text=FIRE)["id"]
     mentat.post(f"{proposal}/approve")
     settled(mentat)
     assert "not weighed against your latest intents" in mentat.client.get("/review").text
     clashing(monkeypatch)
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         [job] = records.about(db, proposal.split("/")[2])
     mentat.result(f"/jobs/{job.id}/retry")
     assert mentat.get(proposal)["conflicts"] == [old]

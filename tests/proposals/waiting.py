@@ -3,7 +3,7 @@
 from sqlmodel import select
 
 from app.core.words import JobState, ProposalKind
-from app.jobs import weighing
+from app.jobs import conflict_recheck
 from app.moves.results import Suggestion
 from app.proposals import queue
 from app.store.database import add, find
@@ -19,12 +19,12 @@ def clashing(monkeypatch):
     def conflicts(statement, entries, models, watch):
         return [entry for entry in entries if {statement, entry.text} == {FIRE, KNOWS}]
 
-    monkeypatch.setattr(weighing, "conflicts", conflicts)
+    monkeypatch.setattr(conflict_recheck, "conflicts", conflicts)
 
 
 def submit(mentat, session, kind, text, *, evidence=(), conflicts=(), request=None, **fields):
     """The path of a proposal, as a job that has just read everything would leave it."""
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         where = find(db, Session, session.split("/")[2])
         job = Job(
             kind="propose",

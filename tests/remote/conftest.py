@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from app.remote import node
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from app.remote.tunnel import Tunnel
 from tests import command
 from tests.browser.conftest import QUIET, new_page, snap  # noqa: F401
@@ -68,13 +68,13 @@ class Deployed:
 
     def adopt(self, mentat):
         """Give this mentat the key and the address."""
-        shutil.copytree(self.data / "remote", mentat.desk.data / "remote", symlinks=True)
-        return Ledger(mentat.desk.data)
+        shutil.copytree(self.data / "remote", mentat.services.data / "remote", symlinks=True)
+        return DeviceRegistry(mentat.services.data)
 
     @contextmanager
     def online(self, mentat):
         """Its machine is on: it serves, and its tunnel is up."""
-        cloudflare, tunnel = self.cloudflare, Tunnel(mentat.desk.data / "remote")
+        cloudflare, tunnel = self.cloudflare, Tunnel(mentat.services.data / "remote")
         with mentat.serving() as local, tunnel.running(str(cloudflare.cloudflared)):
             cloudflare.service["http_port"] = int(local.rpartition(":")[2])
             until(lambda: cloudflare.connected)

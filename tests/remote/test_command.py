@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from app import bootstrap, cli
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from tests import command
 from tests.harness import until
 from tests.llama_server import free_port
@@ -125,7 +125,7 @@ def test_set_up_names_the_step_that_broke_and_resumes(tmp_path, account, remote)
         ("/scripts", "Deploying the Worker", "Authentication error"),
     ]:
         assert stops_at(remote("setup", **chosen), step, cause)
-        assert Ledger(tmp_path).read().route is None
+        assert DeviceRegistry(tmp_path).read().route is None
     account.denied = None
     assert remote("setup", "--port", 9000, **chosen)[0] == 0
     assert (len(account.tunnels), len(account.services)) == (1, 1)
@@ -160,7 +160,7 @@ def test_an_installed_wheel_passes_a_dry_run_and_has_its_service_files(tmp_path,
 
     said = installed("setup", "--dry-run")
     assert all(word in said for word in ("env.HOME", "VPC Service", "env.STRANGERS", "--dry-run"))
-    assert Ledger(tmp_path / "data").read().key not in said
+    assert DeviceRegistry(tmp_path / "data").read().key not in said
     assert (account.name, network.unknown[strays:]) == (None, [])
     installed("private", "https://desk.example")
     assert "mentat.service" in installed("service", "systemd", HOME=str(tmp_path))

@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.remote import devices, pairing, setting_up
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from tests.harness import TOKEN
 from tests.remote.routes import every_route, is_turned_away
 
@@ -21,21 +21,21 @@ THROWING = {
 
 
 @pytest.fixture
-def ledger(mentat):
-    ledger = Ledger(mentat.desk.data)
-    setting_up.on_private_network(ledger, 8517, f"https://{HOST}")
-    return ledger
+def registry(mentat):
+    registry = DeviceRegistry(mentat.services.data)
+    setting_up.on_private_network(registry, 8517, f"https://{HOST}")
+    return registry
 
 
 @pytest.fixture
-def visitor(mentat, ledger):
+def visitor(mentat, registry):
     with TestClient(mentat.site, f"https://{HOST}", follow_redirects=False) as client:
         yield client
 
 
 @pytest.fixture
-def phone(visitor, ledger):
-    form = {"pair": pairing.invite(ledger).code, "name": "Phone"}
+def phone(visitor, registry):
+    form = {"pair": pairing.invite(registry).code, "name": "Phone"}
     assert visitor.post("/sign-in", data=form, headers=OWN).status_code == 303
     return visitor
 
@@ -45,9 +45,9 @@ def bearing(token):
 
 
 @pytest.mark.parametrize("host", [HOST, "127.0.0.1:8517"])
-def test_every_route_refuses_no_token_and_a_revoked_one(mentat, ledger, visitor, host):
-    revoked = devices.add(ledger, "Lost", throws_only=False)
-    devices.revoke(ledger, "Lost")
+def test_every_route_refuses_no_token_and_a_revoked_one(mentat, registry, visitor, host):
+    revoked = devices.add(registry, "Lost", throws_only=False)
+    devices.revoke(registry, "Lost")
     looks_local = OWN | {"Host": host, "X-Forwarded-For": "127.0.0.1"}
     for headers in ({}, bearing(revoked), {"Cookie": f"__Host-mentat-device={revoked}"}):
         for method, path in every_route(mentat.site):
@@ -55,8 +55,8 @@ def test_every_route_refuses_no_token_and_a_revoked_one(mentat, ledger, visitor,
             assert is_turned_away(reply), (method, path)
 
 
-def test_a_shortcuts_token_opens_only_the_routes_that_throw(mentat, ledger, visitor):
-    headers = bearing(devices.add(ledger, "Watch", throws_only=True))
+def test_a_shortcuts_token_opens_only_the_routes_that_throw(mentat, registry, visitor):
+    headers = bearing(devices.add(registry, "Watch", throws_only=True))
     opened = {
         route
         for route in every_route(mentat.site)
@@ -67,8 +67,8 @@ def test_a_shortcuts_token_opens_only_the_routes_that_throw(mentat, ledger, visi
     assert [note["text"] for note in mentat.get("/inbox")] == ["On the run"]
 
 
-def test_a_shortcuts_token_cannot_read_what_became_of_its_note(mentat, ledger, visitor):
-    headers = bearing(devices.add(ledger, "Watch", throws_only=True)) | {"Idempotency-Key": "k"}
+def test_a_shortcuts_token_cannot_read_what_became_of_its_note(mentat, registry, visitor):
+    headers = bearing(devices.add(registry, "Watch", throws_only=True)) | {"Idempotency-Key": "k"}
     note = visitor.post("/api/inbox", json={"text": "On the run"}, headers=headers).json()
     mentat.patch(f"/notes/{note['id']}", text="A private afterthought", revision=1)
     assert visitor.post("/api/inbox", json={"text": "On the run"}, headers=headers).json() == note
@@ -83,8 +83,8 @@ def test_the_writers_own_token_is_of_no_use_at_the_public_address(mentat, visito
     assert not visitor.cookies
 
 
-def test_opening_a_pairing_link_does_not_use_it_up(visitor, ledger):
-    invitation = pairing.invite(ledger)
+def test_opening_a_pairing_link_does_not_use_it_up(visitor, registry):
+    invitation = pairing.invite(registry)
     assert invitation.code in visitor.get(invitation.link).text
     reply = visitor.post("/sign-in", data={"pair": invitation.code, "name": "Mine"}, headers=OWN)
     attributes = set(reply.headers["set-cookie"].lower().split("; "))
@@ -113,8 +113,8 @@ def test_no_other_name_is_answered(phone):
         assert phone.get("/", headers={"Host": host}).status_code == 400
 
 
-def test_a_device_can_revoke_but_not_add(mentat, ledger, phone):
-    devices.add(ledger, "<b>Lost</b>", throws_only=False)
+def test_a_device_can_revoke_but_not_add(mentat, registry, phone):
+    devices.add(registry, "<b>Lost</b>", throws_only=False)
     assert "&lt;b&gt;Lost" in phone.get("/devices").text
     for path in ("/devices/pair", "/devices/token"):
         assert phone.post(path, data={"name": "Spare"}, headers=OWN).status_code == 403
@@ -124,8 +124,8 @@ def test_a_device_can_revoke_but_not_add(mentat, ledger, phone):
     assert (left["name"], bool(left["seen"])) == ("Phone", True)
 
 
-def test_a_damaged_ledger_shuts_devices_out_and_leaves_the_writer_in(mentat, ledger, phone):
-    (ledger.folder / "ledger.json").write_text("{")
+def test_a_damaged_ledger_shuts_devices_out_and_leaves_the_writer_in(mentat, registry, phone):
+    (registry.folder / "ledger.json").write_text("{")
     reply = phone.get("/api/inbox")
     assert (reply.status_code, "ledger.json" in reply.text) == (503, True)
     assert mentat.client.get("/").is_success

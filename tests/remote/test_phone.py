@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from app.remote import pairing, setting_up
-from app.remote.ledger import Ledger
+from app.remote.device_registry import DeviceRegistry
 from tests import command, harness
-from tests.browser.desk import press
+from tests.browser.editor_helpers import press
 from tests.engine.mock_server import MockServer, as_an_editor
 from tests.jobs import stalling
 from tests.llama_server import free_port
@@ -47,7 +47,7 @@ def test_a_phone_is_paired_used_cut_off_and_revoked(
     library, model_url, tmp_path, network, account, microphone, new_page, snap
 ):
     microphone.write_bytes(sounds.encoded(sounds.spoken("The letters are in the kitchen.")))
-    desk, phone, port = new_page(), new_page("phone", color_scheme="dark"), free_port()
+    services, phone, port = new_page(), new_page("phone", color_scheme="dark"), free_port()
 
     def home_machine():
         options = {"port": port, "command": ["remote"], **account.variables}
@@ -55,13 +55,13 @@ def test_a_phone_is_paired_used_cut_off_and_revoked(
 
     with home_machine() as served:
         address = served.process.stdout.readline().split()[-1]
-        desk.goto(served.link)
-        desk.get_by_role("link", name="Devices").click()
-        press(desk, "Pair a phone")
-        expect(desk.get_by_role("img", name="QR code")).to_be_visible()
-        snap(desk, "remote-1-code")
+        services.goto(served.link)
+        services.get_by_role("link", name="Devices").click()
+        press(services, "Pair a phone")
+        expect(services.get_by_role("img", name="QR code")).to_be_visible()
+        snap(services, "remote-1-code")
         phone.goto(address)
-        phone.get_by_label("Code").fill(desk.locator("#code").inner_text().lower())
+        phone.get_by_label("Code").fill(services.locator("#code").inner_text().lower())
         snap(phone, "remote-2-pair")
         press(phone, "Pair")
 
@@ -110,28 +110,30 @@ def test_a_phone_is_paired_used_cut_off_and_revoked(
         phone.get_by_role("link", name="Devices").click()
         expect(phone.locator("#devices h3")).to_have_text(["Phone this one"])
         snap(phone, "remote-4-devices")
-        desk.goto(f"{served.url}/devices")
-        desk.get_by_label("The shortcut's name").fill("Watch")
-        press(desk, "Make a token")
-        headers = {"Authorization": desk.get_by_label("Authorization").input_value()}
-        snap(desk, "remote-5-token")
+        services.goto(f"{served.url}/devices")
+        services.get_by_label("The shortcut's name").fill("Watch")
+        press(services, "Make a token")
+        headers = {"Authorization": services.get_by_label("Authorization").input_value()}
+        snap(services, "remote-5-token")
         with network.client(address, headers=headers) as watch:
             job = watch.post("/api/dictations", files={"file": microphone.read_bytes()}).json()
         assert "kitchen" in served.api.ended(job)["result"]["text"]
-        desk.get_by_role("link", name="Done").click()
-        expect(desk.locator("#devices li").last).to_contain_text("Can only throw.")
-        snap(desk, "remote-6-devices")
-        desk.locator("#devices li", has_text="Phone").get_by_role("button", name="Revoke").click()
-        expect(desk.locator("#devices h3")).to_have_text(["Watch"])
+        services.get_by_role("link", name="Done").click()
+        expect(services.locator("#devices li").last).to_contain_text("Can only throw.")
+        snap(services, "remote-6-devices")
+        services.locator("#devices li", has_text="Phone").get_by_role(
+            "button", name="Revoke"
+        ).click()
+        expect(services.locator("#devices h3")).to_have_text(["Watch"])
         phone.goto(address)
         expect(phone.get_by_role("alert")).to_have_text("This device was revoked.")
 
 
 def test_a_reply_reaches_the_phone_a_sentence_at_a_time(open_mentat, deployed, new_page):
     mentat, phone = open_mentat(stalling.stalling()), new_page("phone")
-    ledger = deployed.adopt(mentat)
+    registry = deployed.adopt(mentat)
     with deployed.online(mentat):
-        pair(phone, pairing.invite(ledger).link)
+        pair(phone, pairing.invite(registry).link)
         phone.goto(deployed.address + mentat.session(mentat.project()))
         send(phone, stalling.IDEA)
         mentat.models.writer.start.set()
@@ -142,12 +144,12 @@ def test_a_reply_reaches_the_phone_a_sentence_at_a_time(open_mentat, deployed, n
 
 @pytest.mark.parametrize("host", ["desk.example.ts.net", "desk.example:8443"])
 def test_a_phone_works_over_the_writers_own_https(mentat, network, new_page, host):
-    ledger, phone = Ledger(mentat.desk.data), new_page("phone")
+    registry, phone = DeviceRegistry(mentat.services.data), new_page("phone")
     with mentat.serving() as local:
         port = int(local.rpartition(":")[2])
         network.terminate_tls(host, port)
-        setting_up.on_private_network(ledger, port, f"https://{host}")
-        pair(phone, pairing.invite(ledger).link)
+        setting_up.on_private_network(registry, port, f"https://{host}")
+        pair(phone, pairing.invite(registry).link)
         assert phone.evaluate("isSecureContext")
         throw(phone, IDEA)
         expect(phone.locator("#inbox")).to_contain_text(IDEA)

@@ -24,12 +24,12 @@ _places = itertools.count(1)
 
 
 @pytest.fixture
-def ledger(deployed, mentat):
+def registry(deployed, mentat):
     return deployed.adopt(mentat)
 
 
 @pytest.fixture
-def online(deployed, mentat, ledger):
+def online(deployed, mentat, registry):
     with deployed.online(mentat):
         yield
 
@@ -43,8 +43,8 @@ def visitor(network, deployed):
 
 
 @pytest.fixture
-def token(ledger):
-    return devices.add(ledger, "Phone", throws_only=False)
+def token(registry):
+    return devices.add(registry, "Phone", throws_only=False)
 
 
 def bearing(token):
@@ -60,8 +60,8 @@ def test_the_worker_itself_refuses_every_route_without_a_token(mentat, online, v
     assert visitor.get("/api/inbox", headers=bearing(token)).json() == []
 
 
-def test_only_a_rightly_signed_token_is_passed_home(ledger, online, visitor, token):
-    device, key = devices.recognise(ledger, token).id, ledger.read().key
+def test_only_a_rightly_signed_token_is_passed_home(registry, online, visitor, token):
+    device, key = devices.recognise(registry, token).id, registry.read().key
     unsigned, nameless = jwt.encode({"sub": device}, None, "none"), jwt.encode({}, key)
     for bad in (TOKEN, token[:-5], tokens.sign(device, "k" * 43), unsigned, nameless, "%"):
         for headers in (bearing(bad), {"Cookie": f"__Host-mentat-device={bad}"}):
@@ -70,10 +70,10 @@ def test_only_a_rightly_signed_token_is_passed_home(ledger, online, visitor, tok
 
 @pytest.mark.parametrize("failure", ["forged", "revoked", "code"])
 def test_failed_attempts_are_limited_and_a_good_token_is_not(
-    ledger, online, visitor, token, failure
+    registry, online, visitor, token, failure
 ):
-    lost = devices.add(ledger, "Lost", throws_only=False)
-    devices.revoke(ledger, "Lost")
+    lost = devices.add(registry, "Lost", throws_only=False)
+    devices.revoke(registry, "Lost")
 
     def fail():
         if failure == "code":
@@ -88,10 +88,10 @@ def test_failed_attempts_are_limited_and_a_good_token_is_not(
 
 
 def test_cookies_redirects_and_cross_site_checks_go_by_the_public_name(
-    deployed, mentat, ledger, online, visitor
+    deployed, mentat, registry, online, visitor
 ):
     own = {"Origin": deployed.address}
-    form = {"pair": pairing.invite(ledger).code, "name": "Phone"}
+    form = {"pair": pairing.invite(registry).code, "name": "Phone"}
     assert visitor.post("/sign-in", data=form, headers=own).headers["location"] == "/"
     assert visitor.get("/api/inbox/").headers["location"] == f"{deployed.address}/api/inbox"
     sibling = {"Origin": "https://other.writer.workers.dev", "Sec-Fetch-Site": "same-site"}
@@ -164,7 +164,7 @@ def test_with_the_home_machine_off_it_says_so_and_still_serves_static_files(visi
 
 
 def test_after_an_upgrade_a_phone_gets_static_files_from_home(
-    deployed, mentat, ledger, visitor, token, monkeypatch
+    deployed, mentat, registry, visitor, token, monkeypatch
 ):
     def is_from_home(headers):
         reply = visitor.get("/static/icon.svg", headers=headers)

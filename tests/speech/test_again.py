@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.speech.desk import Pieces, dictate, hears
+from tests.speech.helpers import Pieces, dictate, hears
 
 WRONG, RIGHT = "Guten tock.", "Guten Tag, Mara."
 

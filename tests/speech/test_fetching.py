@@ -4,10 +4,10 @@ from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.library import Library
 from app.speech import catalogue
-from app.speech.studio import Studio
+from app.speech.speech_service import SpeechService
 from tests.engine.hub import serving
 from tests.harness import until
-from tests.speech.desk import dictate
+from tests.speech.helpers import dictate
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_stocking_takes_ready_made_files_as_they_are(hub, tmp_path):
     for part in catalogue.STOCK:
         offer(hub, part.sources[0])
     library = Library(tmp_path)
-    Studio(library).stock()
+    SpeechService(library).stock()
     until(library.path(catalogue.STOCK[-1]).exists, 120)
     assert (library.path(catalogue.WHISPER) / "model.bin").read_bytes() == b"model.bin"
 
@@ -48,4 +48,4 @@ def test_a_voice_that_the_writer_adds_is_offered(tmp_path):
     (tmp_path / "voices").mkdir()
     for name in ("de_DE-eva.onnx", "de_DE-eva.onnx.json", "half.onnx.json"):
         (tmp_path / "voices" / name).touch()
-    assert list(Studio(Library(tmp_path)).speakers())[3:] == ["de_DE-eva"]
+    assert list(SpeechService(Library(tmp_path)).speakers())[3:] == ["de_DE-eva"]

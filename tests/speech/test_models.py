@@ -10,7 +10,7 @@ import pytest
 from app.core import limits
 from app.speech import audio
 from tests.harness import until
-from tests.speech.desk import Pieces, dictate, opened_with_speech
+from tests.speech.helpers import Pieces, dictate, opened_with_speech
 from tests.speech.sounds import (
     encoded,
     errors,
@@ -137,7 +137,7 @@ def test_a_recording_that_was_cut_off_keeps_what_was_said(mentat):
     ids=["text", "no samples", "playlist"],
 )
 def test_bad_audio_gets_a_clear_error_and_stays_downloadable(mentat, content, cause):
-    (mentat.desk.data / "audio" / "other.wav").write_bytes(encoded(spoken(IDEA)))
+    (mentat.services.data / "audio" / "other.wav").write_bytes(encoded(spoken(IDEA)))
     job = dictate(mentat, content)
     assert cause in job["error"]
     assert cause in mentat.client.get("/dictations").text
@@ -169,8 +169,10 @@ def test_the_pace_can_be_chosen_and_so_can_a_voice_that_exists(mentat):
 
 def test_killed_speech_models_come_back(mentat):
     dictate(mentat, speech(mentat, IDEA))
-    studio = mentat.desk.studio
-    for process in map(psutil.Process, (studio._file_ear.pid, studio._mouth.pid)):
+    speech_service = mentat.services.speech_service
+    for process in map(
+        psutil.Process, (speech_service._file_transcriber.pid, speech_service._synthesizer.pid)
+    ):
         process.kill()
         until(lambda process=process: process.status() == psutil.STATUS_ZOMBIE)
     until(lambda: mentat.client.post("/api/speech", json={"text": IDEA}).is_success)

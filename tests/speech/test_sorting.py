@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness import until
 from tests.scripted import reading, scripted
-from tests.speech.desk import dictate, hears
+from tests.speech.helpers import dictate, hears
 
 FERRY = (
     "Okay, so I was thinking that Mara should sell the ferry before the funeral, out of spite.",
@@ -23,7 +23,9 @@ def sorted_out(mentat, *sentences, seconds=30, **fields):
     hears(mentat, *sentences)
     note_id = dictate(mentat, b"audio", **fields)["result"]["note_id"]
     until(
-        lambda: not mentat.desk.runner.running and "data-pulse" not in mentat.client.get("/").text,
+        lambda: (
+            not mentat.services.runner.running and "data-pulse" not in mentat.client.get("/").text
+        ),
         seconds,
     )
     return f"/notes/{note_id}", mentat.get("/proposals")

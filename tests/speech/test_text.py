@@ -5,18 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.core.spoken import Said, written
+from app.core.spoken import TimedText, written
 from app.speech import punctuation
 from app.speech.audio import RATE
 from app.speech.commands import Command, command_in
 from app.speech.names import Name, names_in
-from app.speech.pauses import Piece, Stretch
+from app.speech.pauses import SpeechSegment, Stretch
 from app.speech.respelling import respelt
 from app.speech.script import script
 
 
 def timed(text):
-    return [Said(f" {word}", at, at + 0.9) for at, word in enumerate(text.split())]
+    return [TimedText(f" {word}", at, at + 0.9) for at, word in enumerate(text.split())]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_sentence_that_runs_across_two_pieces_is_one():
 
 
 def test_chinese_sentences_are_written_without_spaces():
-    words = [Said("你好。", 0, 1), Said("再见。", 1, 2)]
+    words = [TimedText("你好。", 0, 1), TimedText("再见。", 1, 2)]
     assert written(punctuation.in_sentences(words)) == "你好。再见。"
 
 
@@ -96,12 +96,14 @@ def test_pieces_hold_all_the_speech_fit_whisper_and_keep_their_times(lengths):
     speech, at = [], RATE
     for pause, length in lengths:
         speech.append(Stretch(at + int(pause * RATE), at := at + int((pause + length) * RATE)))
-    pieces, rest = Piece(np.zeros(at, np.float32), RATE, tuple(speech)).divided(6 * RATE, 15 * RATE)
+    pieces, rest = SpeechSegment(np.zeros(at, np.float32), RATE, tuple(speech)).divided(
+        6 * RATE, 15 * RATE
+    )
     assert [one for piece in (*pieces, rest) for one in piece.speech] == speech
     for piece in (*pieces, rest):
         seconds = len(piece.sound) / RATE
         assert seconds <= 30
-        [word] = piece.restored([Said("last", seconds - 0.45, seconds)])
+        [word] = piece.restored([TimedText("last", seconds - 0.45, seconds)])
         assert word.end == pytest.approx(piece.speech[-1].end / RATE, abs=0.01)
 
 

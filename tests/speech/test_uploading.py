@@ -7,7 +7,7 @@ import pytest
 from app.core import limits
 from app.core.errors import ModelError
 from tests import harness
-from tests.speech.desk import Pieces, dictate, hears, send
+from tests.speech.helpers import Pieces, dictate, hears, send
 
 IDEA = "Mara cannot swim."
 AUDIO = bytes(range(256)) * 8
@@ -39,7 +39,7 @@ def test_a_file_becomes_a_raw_note_and_keeps_its_audio(mentat):
 def test_a_file_repeated_under_one_key_is_kept_once(mentat):
     jobs = [send(mentat, AUDIO, headers={"Idempotency-Key": "k"}).json() for _ in range(2)]
     assert jobs[0]["id"] == mentat.ended(jobs[1])["id"]
-    assert (inbox(mentat), files(mentat.desk.data / "audio")) == ([IDEA], [AUDIO])
+    assert (inbox(mentat), files(mentat.services.data / "audio")) == ([IDEA], [AUDIO])
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -98,14 +98,14 @@ def test_a_recording_that_never_ends_can_be_transcribed_as_it_stands(mentat):
     for _ in range(2):
         mentat.client.post(f"{recording.path.removeprefix('/api')}/salvage")
     assert harness.until(lambda: inbox(mentat)) == [IDEA]
-    assert len(files(mentat.desk.data / "audio")) == 2
+    assert len(files(mentat.services.data / "audio")) == 2
     assert recording.put(len(AUDIO), b"the rest").is_success
 
 
 def test_a_recording_whose_audio_is_gone_cannot_be_salvaged(mentat):
     recording = Pieces(mentat)
     recording.put(0, AUDIO)
-    shutil.rmtree(mentat.desk.data / "audio")
+    shutil.rmtree(mentat.services.data / "audio")
     assert mentat.client.post(f"{recording.path.removeprefix('/api')}/salvage").status_code == 404
 
 
@@ -122,7 +122,7 @@ def test_a_failed_transcription_keeps_the_audio_and_can_be_tried_again(mentat):
     def crash(*_, **__):
         raise ModelError("Dictation crashed.")
 
-    mentat.desk.studio.transcribe = crash
+    mentat.services.speech_service.transcribe = crash
     job = dictate(mentat, AUDIO)
     assert job["error"] == "Dictation crashed."
     hears(mentat, IDEA)
@@ -147,7 +147,7 @@ def test_bad_requests_name_their_cause_and_leave_nothing(mentat, monkeypatch):
     assert Pieces(mentat).put(5, b"late").status_code == 409
     monkeypatch.setattr(limits, "AUDIO_BYTES", 2**20)
     assert "at most 1 MB" in Pieces(mentat).put(0, bytes(2**20 + 1)).json()["detail"]
-    assert files(mentat.desk.data / "audio") == []
+    assert files(mentat.services.data / "audio") == []
     assert "has not arrived" not in mentat.client.get("/dictations").text
 
 
@@ -181,7 +181,7 @@ def test_the_hints_are_the_writers_own_spellings(mentat):
 
 def test_audio_is_in_the_backups_here_and_on_the_other_disk(mentat, tmp_path):
     (other := tmp_path / "other").mkdir()
-    backups, recording = mentat.desk.backups, Pieces(mentat)
+    backups, recording = mentat.services.backups, Pieces(mentat)
     backups.also_to(other)
     recording.put(0, AUDIO[:100])
     backups.make()

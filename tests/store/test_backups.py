@@ -96,14 +96,14 @@ def test_what_a_killed_restore_left_is_swept_at_the_next_start(tmp_path):
 
 
 def test_a_databases_own_backups_rotate_but_for_one_that_is_being_restored(mentat):
-    chosen = mentat.desk.backups.make()
+    chosen = mentat.services.backups.make()
     mentat.client.post("/backups/restore", data={"path": str(chosen)})
-    assert mentat.desk.reopening.backup == chosen
+    assert mentat.services.reopening.backup == chosen
     for number in range(7):
         mentat.post("/inbox", text=f"Note {number}")
-        mentat.desk.backups.make()
+        mentat.services.backups.make()
     assert chosen.exists()
-    assert 5 <= len(routine_backups(mentat.desk.backups.folder)) <= 6
+    assert 5 <= len(routine_backups(mentat.services.backups.folder)) <= 6
 
 
 def test_an_older_copy_of_a_database_never_rotates_the_later_work_away(tmp_path):
@@ -112,18 +112,18 @@ def test_an_older_copy_of_a_database_never_rotates_the_later_work_away(tmp_path)
     older = (tmp_path / "mentat.sqlite3").read_bytes()
     with harness.opened(tmp_path) as mentat:
         mentat.post("/inbox", text="Late")
-        later = mentat.desk.backups.make()
+        later = mentat.services.backups.make()
     (tmp_path / "mentat.sqlite3").write_bytes(older)
     with harness.opened(tmp_path) as mentat:
         until(lambda: "You can restore it" in mentat.client.get("/").text)
         for number in range(7):
             mentat.post("/inbox", text=f"Note {number}")
-            mentat.desk.backups.make()
+            mentat.services.backups.make()
         assert later.exists()
         assert "You can restore it" not in mentat.client.post("/backups/decline").text
     with harness.opened(tmp_path) as mentat:
         pass
-    assert not mentat.desk.backups.has_offer
+    assert not mentat.services.backups.has_offer
 
 
 def test_backups_go_on_to_the_second_disk_from_a_folder_restored_elsewhere(mentat, tmp_path):
@@ -131,7 +131,7 @@ def test_backups_go_on_to_the_second_disk_from_a_folder_restored_elsewhere(menta
     mentat.client.post("/backups/folder", data={"folder": str(disk)})
     restoring.restore(max(disk.glob("*/*.sqlite3")), tmp_path / "new")
     with harness.opened(tmp_path / "new") as restored:
-        made = restored.desk.backups.make()
+        made = restored.services.backups.make()
     assert list(disk.glob(f"*/{made.name}"))
 
 
@@ -147,7 +147,7 @@ def test_backups_go_on_to_the_second_disk_from_a_folder_restored_elsewhere(menta
     ],
 )
 def test_a_folder_that_cannot_take_backups_is_refused_with_the_cause(mentat, folder, cause):
-    given = {"folder": folder.format(data=mentat.desk.data)}
+    given = {"folder": folder.format(data=mentat.services.data)}
     reply = mentat.client.post("/backups/folder", data=given)
     assert (reply.is_error, cause in reply.text) == (True, True)
-    assert mentat.desk.settings.now.backup_folder is None
+    assert mentat.services.settings.now.backup_folder is None

@@ -60,7 +60,7 @@ def test_of_many_edits_to_one_revision_exactly_one_wins(store):
 
 def test_the_migrations_build_exactly_the_tables_that_the_code_declares(mentat):
     options = {"include_name": lambda name, kind, _: kind != "table" or name[:6] != "search"}
-    with mentat.desk.store.read() as db:
+    with mentat.services.store.read() as db:
         context = MigrationContext.configure(db.connection(), opts=options)
         assert compare_metadata(context, SQLModel.metadata) == []
 
@@ -84,7 +84,7 @@ def next_version(tmp_path):
 def test_a_backup_is_made_before_a_migration(tmp_path, next_version):
     with harness.opened(tmp_path / "data") as mentat:
         mentat.post("/inbox", text="Before")
-    path, backups = mentat.desk.store.path, mentat.desk.backups
+    path, backups = mentat.services.store.path, mentat.services.backups
     migrate(
         path,
         backups.before_migration,

@@ -80,9 +80,9 @@ def test_a_check_that_runs_out_of_time_is_not_taken_for_damage(database, monkeyp
 
 
 def test_the_data_folder_is_private_and_has_one_server(mentat):
-    data = mentat.desk.data
+    data = mentat.services.data
     assert stat.S_IMODE(data.stat().st_mode) == 0o700
-    assert stat.S_IMODE(mentat.desk.store.path.stat().st_mode) == 0o600
+    assert stat.S_IMODE(mentat.services.store.path.stat().st_mode) == 0o600
     with pytest.raises(InUse, match="Stop it"), harness.opened(data):
         pass
 

@@ -9,7 +9,7 @@ import pytest
 from app.store.backups import routine_backups
 from app.store.folder import DATABASE
 from tests import command, harness
-from tests.faults import audit, stand_in
+from tests.faults import audit, scripted_server
 from tests.harness import until
 
 WAYS = {
@@ -37,7 +37,7 @@ def replace(served, data, way):
 @pytest.mark.parametrize("way", WAYS)
 def test_it_is_noticed_before_a_write_is_acknowledged(tmp_path, way):
     data = tmp_path / "data"
-    with stand_in.serve(data) as served:
+    with scripted_server.serve(data) as served:
         replace(served, data, way)
         reply = served.api.client.post("/api/inbox", json={"text": "Refused"})
         assert (reply.status_code, "has replaced" in reply.text) == (507, True)
@@ -60,7 +60,7 @@ def test_a_log_is_never_applied_to_the_database_that_replaced_its_own(tmp_path, 
     with harness.opened(other) as mentat:
         mentat.post("/inbox", text="Another's")
     arriving = (other / DATABASE).read_bytes()
-    with stand_in.serve(data) as served:
+    with scripted_server.serve(data) as served:
         served.ready().api.post("/inbox", text="Mine")
         until(lambda: routine_backups(data / "backups"))
         subprocess.run([*way.split(), other / DATABASE, data / DATABASE], check=True)
@@ -72,13 +72,16 @@ def test_a_log_is_never_applied_to_the_database_that_replaced_its_own(tmp_path, 
             assert inbox(mentat) == ["Another's"]
             until(lambda: "You can restore it" in mentat.client.get("/").text)
     else:
-        with pytest.raises(stand_in.Refused, match="was replaced"), stand_in.serve(data):
+        with (
+            pytest.raises(scripted_server.Refused, match="was replaced"),
+            scripted_server.serve(data),
+        ):
             pass
         assert (data / DATABASE).read_bytes() == arriving
 
 
 def test_a_folder_that_is_moved_whole_after_a_kill_opens_whole(tmp_path):
-    with stand_in.serve(tmp_path / "data") as served:
+    with scripted_server.serve(tmp_path / "data") as served:
         served.ready().api.post("/inbox", text="Mine")
         served.process.kill()
     shutil.copytree(tmp_path / "data", tmp_path / "moved", copy_function=shutil.copy)
@@ -88,18 +91,18 @@ def test_a_folder_that_is_moved_whole_after_a_kill_opens_whole(tmp_path):
 
 def test_a_data_folder_that_is_deleted_under_a_server_leaves_a_backup(mentat):
     mentat.post("/inbox", text="Mine")
-    until(lambda: mentat.desk.backups.newest)
-    shutil.rmtree(mentat.desk.data)
+    until(lambda: mentat.services.backups.newest)
+    shutil.rmtree(mentat.services.data)
     assert mentat.client.post("/api/inbox", json={"text": "Refused"}).status_code == 507
     assert inbox(mentat) == ["Mine"]
-    assert routine_backups(mentat.desk.backups.folder)
+    assert routine_backups(mentat.services.backups.folder)
 
 
 def test_a_command_beside_the_server_replaces_nothing(mentat, tmp_path):
     mentat.post("/inbox", text="Before")
     (book := tmp_path / "book.md").write_text("# One\n\nIt began.\n")
     for words in (["import", book], ["backup", tmp_path]):
-        ran = command.run(*words, "--data", mentat.desk.data)
+        ran = command.run(*words, "--data", mentat.services.data)
         assert ran.returncode == 0, ran.stderr
     mentat.post("/inbox", text="After")
     assert len(mentat.get("/projects")) == 1
@@ -108,6 +111,6 @@ def test_a_command_beside_the_server_replaces_nothing(mentat, tmp_path):
 def test_files_that_are_only_dated_anew_are_not_taken_for_others(mentat):
     for when in (1e9, None):
         mentat.post("/inbox", text="Before")
-        for path in mentat.desk.data.glob(f"{DATABASE}*"):
+        for path in mentat.services.data.glob(f"{DATABASE}*"):
             os.utime(path, when and (when, when))
         mentat.post("/inbox", text="After")

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.scripted import scripted
-from tests.tools.bench import Bench, Recorder
 from tests.tools.searxng import Server
+from tests.tools.tool_session import Recorder, ToolSession
 
 
 @pytest.fixture
@@ -17,17 +17,17 @@ def recorder(tmp_path):
 
 
 @pytest.fixture
-def open_bench(open_mentat, recorder, server):
-    def open_bench(models, *turns):
+def open_tool_session(open_mentat, recorder, server):
+    def open_tool_session(models, *turns):
         mentat = open_mentat(models)
-        bench = Bench(mentat, mentat.desk.data, *turns)
-        bench.declare(recorder.declaration)
-        bench.search_at(server.url)
-        return bench
+        tool_session = ToolSession(mentat, mentat.services.data, *turns)
+        tool_session.declare(recorder.declaration)
+        tool_session.search_at(server.url)
+        return tool_session
 
-    return open_bench
+    return open_tool_session
 
 
 @pytest.fixture
-def bench(open_bench):
-    return open_bench(scripted())
+def tool_session(open_tool_session):
+    return open_tool_session(scripted())

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from app.core.errors import Invalid
 from app.tools import plans, search
-from tests.tools.bench import tool
+from tests.tools.tool_session import tool
 
 COMMAND = tool('run = [["a", "{x}", "--x={x}", "~/{project}", "{{x}}"]]\nfields.x = {}')
 REQUEST = tool(

@@ -8,8 +8,8 @@ from app.core.errors import Cancelled, ToolError
 from app.core.watch import Watch
 from app.tools import running
 from tests.harness import until
-from tests.tools.bench import tool
 from tests.tools.searxng import stay_silent
+from tests.tools.tool_session import tool
 
 KEY = "s3cret/key+9"
 SECRET = 'secrets.key.variable = "TEST_KEY"\n'

@@ -85,7 +85,7 @@ def test_deliberate_lapses_only_with_its_sentence_or_intent(mentat, project, int
 
 
 def test_deliberate_follows_its_sentence_through_a_split_and_silences_no_twin(mentat):
-    book = Project(mentat.desk.store)
+    book = Project(mentat.services.store)
     project, intent = f"/projects/{book.id}", book.intent(INTENT)
     scene = book.scene("Ash", f"Rain fell.\n\n{DRIFT}")
     twin = book.scene("Ford", DRIFT)
@@ -147,7 +147,7 @@ def test_a_check_that_is_running_or_was_stopped_never_looks_clear(mentat, projec
     assert not looks_clear(mentat, scene)
     mentat.post(f"/jobs/{job['id']}/cancel")
     go_on.set()
-    until(lambda: not mentat.desk.runner.running)
+    until(lambda: not mentat.services.runner.running)
     assert not looks_clear(mentat, scene)
     assert standings(mentat, project) == ["unchecked"]
 

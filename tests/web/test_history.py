@@ -85,7 +85,7 @@ def test_the_trash_lists_and_restores_prose_notes_and_projects(mentat, book):
     before, note = contents(mentat, project), mentat.post(f"{project}/notes", text="A ferry.")
     for path in (ash, chapter, f"/notes/{note['id']}"):
         mentat.client.delete(f"/api{path}")
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         revisions.revise(db, get(db, Project, note["project_id"]), removed=True)
     trash = mentat.get("/trash")
     assert [(one["kind"], one["text"]) for one in trash] == [

@@ -76,7 +76,7 @@ def test_a_session_and_its_waiting_conclusions_move_with_the_note(idle):
     assert [one["text"] for one in idle.get(f"{new}/intents")] == [IDEA, "The dog lives."]
     assert [one["text"] for one in idle.get(f"{old}/intents")] == ["Mara knows."]
     assert (len(idle.get(f"{old}/sessions")), len(idle.get(f"{new}/sessions"))) == (0, 1)
-    with idle.desk.store.read() as db:
+    with idle.services.store.read() as db:
         assert search.find(db, "fire", project_id=new.split("/")[2], kinds=["session"])
 
 
@@ -97,7 +97,7 @@ def test_a_job_whose_project_was_trashed_while_it_waited_says_so(mentat):
     project = mentat.project()
     session = mentat.session(project, IDEA)
     mentat.client.post(f"{project}/trash")
-    with mentat.desk.store.write() as db:
+    with mentat.services.store.write() as db:
         job = records.enqueue(db, "distill", project.split("/")[2], session.split("/")[2])
     assert mentat.ended({"id": job.id})["error"] == "That project is in the trash."
 

@@ -16,7 +16,7 @@ def routes(site):
 
 
 def test_a_site_in_a_hurry_gives_the_first_page_and_then_all_the_rest(mentat):
-    site = create_site(mentat.desk, mentat.access, in_a_hurry=True)
+    site = create_site(mentat.services, mentat.access, in_a_hurry=True)
     headers = {"Authorization": f"Bearer {TOKEN}"}
     with TestClient(site, "http://127.0.0.1", headers=headers) as client:
         first = [f"/sign-in?code={mentat.access.invite()}", "/api/health", "/static/icon.svg"]
@@ -32,7 +32,7 @@ def test_a_site_in_a_hurry_gives_the_first_page_and_then_all_the_rest(mentat):
 @pytest.mark.parametrize(
     ("modules", "slow"),
     [
-        ("app.cli.listening, app.core.lock, app.web.porch", {"fastapi", "sqlalchemy", "httpx"}),
+        ("app.cli.http_server, app.core.lock, app.web.startup", {"fastapi", "sqlalchemy", "httpx"}),
         ("app.web.site, app.web.pages.home", {"alembic", "numpy", "llama_cpp", "onnxruntime"}),
     ],
 )

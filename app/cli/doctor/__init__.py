@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from app.cli import options as shared
-from app.cli.doctor.remarks import Level, Remark
+from app.cli.doctor.diagnosis import Diagnosis, Level
 from app.core.errors import MentatError
 from app.core.paths import models_folder
 from app.core.text import counted
@@ -42,7 +42,7 @@ def run(options: Namespace) -> None:
         raise MentatError(f"{counted(faults, 'thing needs', 'things need')} fixing.")
 
 
-def _say(topic: str, remark: Remark) -> None:
+def _say(topic: str, remark: Diagnosis) -> None:
     print(f"{remark.level:<6}{topic}".ljust(_MARGIN) + remark.state, flush=True)
     if remark.remedy:
         print(" " * _MARGIN + remark.remedy, flush=True)

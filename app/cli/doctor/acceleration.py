@@ -8,10 +8,10 @@ from importlib.metadata import requires
 from pathlib import Path
 
 from app import bootstrap
-from app.cli.doctor.remarks import Level, Remark
+from app.cli.doctor.diagnosis import Diagnosis, Level
 from app.core.errors import ModelError
 from app.core.watch import Watch
-from app.engine.local.fitting import GIB
+from app.engine.local.memory_fit import GIB
 from app.engine.process import ModelProcess
 
 _TOOLKITS = {
@@ -24,29 +24,29 @@ _TOOLKITS = {
 _CPU_INFO = Path("/proc/cpuinfo")
 
 
-def check(probe: ModelProcess) -> Iterator[Remark]:
+def check(probe: ModelProcess) -> Iterator[Diagnosis]:
     devices = bootstrap.devices()
     try:
         gpus: list[int] = probe.call("gpus", watch=Watch())
         instructions: list[str] = probe.call("instructions", watch=Watch())
     except ModelError as error:
-        yield Remark(Level.FIX, str(error), _rebuild(bootstrap.backend()))
+        yield Diagnosis(Level.FIX, str(error), _rebuild(bootstrap.backend()))
         return
     if gpus:
-        yield Remark(Level.OK, f"llama.cpp has a GPU, with {sum(gpus) / GIB:.0f} GB free.")
+        yield Diagnosis(Level.OK, f"llama.cpp has a GPU, with {sum(gpus) / GIB:.0f} GB free.")
     elif _is_translated():
         state = "This Python is built for Intel, so llama.cpp cannot use Apple Silicon."
-        yield Remark(Level.FIX, state, "Install an arm64 Python, and install mentat with it.")
+        yield Diagnosis(Level.FIX, state, "Install an arm64 Python, and install mentat with it.")
     elif devices:
         state = "This machine has a GPU that llama.cpp does not use."
-        yield Remark(Level.NOTE, state, _rebuild(devices[0]))
+        yield Diagnosis(Level.NOTE, state, _rebuild(devices[0]))
     elif "AVX2" not in instructions and _has_avx2():
         state = "llama.cpp was built without AVX2, which this processor has, and is slow."
-        yield Remark(Level.FIX, state, _rebuild("cpu"))
+        yield Diagnosis(Level.FIX, state, _rebuild("cpu"))
     else:
         used = [name for name in ("AVX2", "AVX512", "NEON") if name in instructions]
         way = f", with {' and '.join(used)}" if used else ""
-        yield Remark(Level.OK, f"No GPU was found. llama.cpp runs on the processor{way}.")
+        yield Diagnosis(Level.OK, f"No GPU was found. llama.cpp runs on the processor{way}.")
 
 
 def _is_translated() -> bool:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import psutil
 
-from app.cli.doctor.remarks import Level, Remark
+from app.cli.doctor.diagnosis import Diagnosis, Level
 from app.core.errors import MentatError
 from app.core.paths import command_for
 from app.core.watch import Watch
 from app.engine import catalogue
 from app.engine.choice import Choice, understand
 from app.engine.library import Library
-from app.engine.local.fitting import FOR_THE_REST, GIB, Needs
+from app.engine.local.memory_fit import FOR_THE_REST, GIB, Needs
 from app.engine.process import ModelProcess
 from app.engine.remote import RemoteWriter
 from app.speech.catalogue import STOCK
@@ -21,20 +21,20 @@ from app.speech.catalogue import STOCK
 _CHOOSE = "Choose another on the Models page."
 
 
-def memory(chosen: str | None, library: Library, probe: ModelProcess) -> Iterator[Remark]:
+def memory(chosen: str | None, library: Library, probe: ModelProcess) -> Iterator[Diagnosis]:
     total, free = catalogue.machine_memory(), psutil.virtual_memory().available / GIB
     best, wanted = catalogue.recommended(total), 0.0
     with suppress(MentatError):  # The checks of the model and of llama.cpp say why.
         wanted = _gigabytes_wanted(understand(chosen, library), library, probe) if chosen else 0
     if wanted > total:
         state = f"{total} GB, and the chosen model wants {wanted:.0f} GB."
-        yield Remark(Level.FIX, state, f"Choose {best.title} on the Models page.")
+        yield Diagnosis(Level.FIX, state, f"Choose {best.title} on the Models page.")
     elif free < 1:
         state = f"{total} GB, of which only {free:.1f} GB is free."
-        yield Remark(Level.NOTE, state, "Close other programs, or replies will be slow.")
+        yield Diagnosis(Level.NOTE, state, "Close other programs, or replies will be slow.")
     else:
         state = f"{total} GB, with {free:.0f} GB free. The best model that fits is {best.title}."
-        yield Remark(Level.OK, state)
+        yield Diagnosis(Level.OK, state)
 
 
 def _gigabytes_wanted(choice: Choice, library: Library, probe: ModelProcess) -> float:
@@ -47,42 +47,48 @@ def _gigabytes_wanted(choice: Choice, library: Library, probe: ModelProcess) -> 
     return (_needs(choice, library, probe).weights + FOR_THE_REST - sum(gpus)) / GIB
 
 
-def model(chosen: str | None, library: Library, probe: ModelProcess) -> Iterator[Remark]:
+def model(chosen: str | None, library: Library, probe: ModelProcess) -> Iterator[Diagnosis]:
     if not chosen:
         best = catalogue.recommended(catalogue.machine_memory())
-        yield Remark(Level.NOTE, "None is chosen yet.", f"Start mentat, and choose {best.title}.")
+        yield Diagnosis(
+            Level.NOTE, "None is chosen yet.", f"Start mentat, and choose {best.title}."
+        )
         return
     try:
         choice = understand(chosen, library)
     except MentatError as error:
-        yield Remark(Level.FIX, str(error), f"Put the file back, or add it again. {_CHOOSE}")
+        yield Diagnosis(Level.FIX, str(error), f"Put the file back, or add it again. {_CHOOSE}")
         return
     yield _server(choice) if choice.kind == "server" else _local(choice, library, probe)
 
 
-def _server(choice: Choice) -> Remark:
+def _server(choice: Choice) -> Diagnosis:
     try:
         with closing(RemoteWriter.at(choice.value)) as writer:
-            return Remark(Level.OK, f"{choice.title} answers, with {writer.model}.")
+            return Diagnosis(Level.OK, f"{choice.title} answers, with {writer.model}.")
     except MentatError as error:
         remedy = "Start the server, and check MENTAT_MODEL_NAME and MENTAT_MODEL_KEY."
-        return Remark(Level.FIX, str(error), remedy)
+        return Diagnosis(Level.FIX, str(error), remedy)
 
 
-def _local(choice: Choice, library: Library, probe: ModelProcess) -> Remark:
+def _local(choice: Choice, library: Library, probe: ModelProcess) -> Diagnosis:
     add = command_for(f"models add {choice.value}")
     if choice.kind == "named" and not library.has(choice.value):
-        return Remark(Level.FIX, f"{choice.title} is chosen, and not downloaded.", f"Run {add}.")
+        return Diagnosis(Level.FIX, f"{choice.title} is chosen, and not downloaded.", f"Run {add}.")
     try:
         probe.call("gpus", watch=Watch())
     except MentatError:
-        return Remark(Level.NOTE, f"{choice.title} is here, and cannot be read without llama.cpp.")
+        return Diagnosis(
+            Level.NOTE, f"{choice.title} is here, and cannot be read without llama.cpp."
+        )
     try:
         _needs(choice, library, probe)
     except MentatError as error:
         again = f"Run {command_for(f'models remove {choice.value}')}, then {add}."
-        return Remark(Level.FIX, str(error), again if choice.value in catalogue.OFFERS else _CHOOSE)
-    return Remark(Level.OK, f"{choice.title} is on this machine, and its file can be read.")
+        return Diagnosis(
+            Level.FIX, str(error), again if choice.value in catalogue.OFFERS else _CHOOSE
+        )
+    return Diagnosis(Level.OK, f"{choice.title} is on this machine, and its file can be read.")
 
 
 def _needs(choice: Choice, library: Library, probe: ModelProcess) -> Needs:
@@ -91,9 +97,9 @@ def _needs(choice: Choice, library: Library, probe: ModelProcess) -> Needs:
     return needs
 
 
-def speech(library: Library) -> Iterator[Remark]:
+def speech(library: Library) -> Iterator[Diagnosis]:
     if missing := [part.title for part in STOCK if not library.path(part).exists()]:
         state = f"Not downloaded yet: {' and '.join(missing)}."
-        yield Remark(Level.NOTE, state, "Run mentat online once, with a model chosen.")
+        yield Diagnosis(Level.NOTE, state, "Run mentat online once, with a model chosen.")
     else:
-        yield Remark(Level.OK, "Dictation and reading aloud have their models.")
+        yield Diagnosis(Level.OK, "Dictation and reading aloud have their models.")

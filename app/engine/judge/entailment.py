@@ -10,8 +10,8 @@ from app.core.languages import ENGLISH, is_english
 from app.core.watch import Watch
 from app.engine.abilities import Verdict
 from app.engine.judge.verdicts import Pair, verdicts
-from app.engine.memory import Memory, digest
 from app.engine.process import ModelProcess
+from app.engine.result_cache import Memory, digest
 
 if TYPE_CHECKING:
     import numpy as np

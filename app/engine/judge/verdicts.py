@@ -8,7 +8,7 @@ from typing import TypeAlias
 from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.abilities import Verdict
-from app.engine.memory import Memory
+from app.engine.result_cache import Memory
 
 Pair: TypeAlias = tuple[str, str]
 

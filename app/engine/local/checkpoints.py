@@ -1,7 +1,7 @@
 """A tree of everything that the model has read, keyed by exact tokens and bounded in size.
 
 A checkpoint holds the cells of its own stretch of tokens, so prompts that start alike share them,
-and may hold the state at its end. It lives in memory, or on disk as a snapshot.
+and may hold the state at its end. It lives in memory, or on disk as a saved checkpoint.
 """
 
 import time
@@ -20,7 +20,7 @@ RECENT = 3
 """The newest states are never thinned out: a deleted word or a second try goes back to them."""
 
 
-class Stored(Protocol):
+class OnDisk(Protocol):
     @property
     def size(self) -> int: ...
 
@@ -31,7 +31,7 @@ class Stored(Protocol):
 
 
 @dataclass
-class Held:
+class InMemory:
     """In memory."""
 
     blob: Blob
@@ -51,12 +51,12 @@ class Held:
 class Checkpoint:
     parent: "Checkpoint | None"
     tokens: Tokens
-    cells: Stored
-    state: Stored | None
+    cells: OnDisk
+    state: OnDisk | None
     anchor: bool = False
     """It ends a system message."""
     name: str | None = None
-    """Set on a snapshot. The parent of a snapshot is a snapshot."""
+    """Set on a saved checkpoint. The parent of a saved checkpoint is a saved checkpoint."""
     used: int = field(default_factory=time.time_ns)
     start: int = field(init=False)
 
@@ -101,7 +101,7 @@ class Checkpoints:
                     yield checkpoint, checkpoint.start + agreed
 
     def within(self, tokens: Tokens) -> list[Checkpoint]:
-        """Those that `tokens` pass right through, in order of their ends, snapshots last."""
+        """Those that `tokens` pass right through, in order of their ends, those on disk last."""
         whole = (found for found, agreed in self.matching(tokens) if agreed == found.end)
         return sorted(whole, key=lambda found: (found.end, found.on_disk))
 

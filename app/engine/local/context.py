@@ -50,10 +50,10 @@ class Context:
         self._vocabulary_size = vocabulary_size
         self._thread = ThreadPoolExecutor(1)
         self._stop = False
-        self._pulse = 0
-        self._on_pulse = llama_cpp.ggml_abort_callback(self._should_stop)
+        self._heartbeat = 0
+        self._on_heartbeat = llama_cpp.ggml_abort_callback(self._should_stop)
         params = _parameters(window)
-        params.abort_callback = self._on_pulse
+        params.abort_callback = self._on_heartbeat
         if not (native := llama_cpp.llama_init_from_model(model, params)):
             raise ModelError(f"There is no room for {window:,} tokens: {ggml.cause()}.")
         memory = llama_cpp.llama_get_memory(native)
@@ -69,9 +69,9 @@ class Context:
 
     def finish(self, batch: Future[list[Logits]], watch: Watch) -> list[Logits]:
         """Wait for a batch. The watch is polled only as the work moves, so that a hang shows."""
-        seen = self._pulse
+        seen = self._heartbeat
         while not wait([batch], 0.01).done:
-            if seen != (seen := self._pulse):
+            if seen != (seen := self._heartbeat):
                 watch.poll()
         return batch.result()
 
@@ -135,7 +135,7 @@ class Context:
         return logits.copy().view(np.float32) if self._set(_MAIN, rest, _STATE_ONLY) else None
 
     def _should_stop(self, _: object) -> bool:
-        self._pulse += 1
+        self._heartbeat += 1
         return self._stop
 
     def _decode(self, runs: Iterable[_Run]) -> list[Logits]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from app.core.errors import ModelError
 from app.engine.local import ggml
-from app.engine.local.fitting import Layer, Needs
+from app.engine.local.memory_fit import Layer, Needs
 
 _SAMPLE = 256
 

@@ -12,22 +12,22 @@ from app.core.watch import Silent, Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import first_tokens, require_room, with_tail
 from app.engine.local import ggml, header, weights
+from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoints
 from app.engine.local.composing import Composer
 from app.engine.local.context import FORKS, SEQUENCES, Context
-from app.engine.local.fitting import Needs, Placement, fit_layers, fit_window
-from app.engine.local.forgetting import Finder, anything
+from app.engine.local.memory_fit import Needs, Placement, fit_layers, fit_window
 from app.engine.local.prompts import Encoder
 from app.engine.local.reader import Reader
-from app.engine.local.snapshots import Snapshots
+from app.engine.local.text_finder import Finder, anything
 from app.engine.local.tokens import Tokens, shared
 from app.engine.local.vocabulary import Vocabulary
 from app.engine.shapes import Shape
 
 MEMORY_BUDGET = 1_000_000_000
 DISK_BUDGET = 2_000_000_000
-WORTH_A_SNAPSHOT = 192
-"""A reply waits for a snapshot only after reading this many tokens, when the wait is slight."""
+WORTH_SAVING = 192
+"""A reply waits for a save only after reading this many tokens, when the wait is slight."""
 _LAST_MARKS = tuple('.?!…)"”。？！')
 """After one of these the writer may be about to send, so the rest of the prompt is read too."""
 
@@ -70,15 +70,15 @@ class Model:
         state = sum(layer.per_sequence for layer in needs.layers) + 4 * self._vocabulary.size
         ample = 2 * self._window * needs.per_token + 32 * state
         checkpoints = Checkpoints(min(ample, MEMORY_BUDGET), DISK_BUDGET)
-        snapshots = None
+        checkpoint_files = None
         if cache:
             try:
-                snapshots = Snapshots(cache, f"{self._key} {llama_cpp.__version__}")
-                for snapshot in snapshots.find():
-                    checkpoints.add(snapshot)
+                checkpoint_files = CheckpointFiles(cache, f"{self._key} {llama_cpp.__version__}")
+                for saved_checkpoint in checkpoint_files.find():
+                    checkpoints.add(saved_checkpoint)
             except OSError as error:
                 raise ModelError(f"The cache in {cache} cannot be used: {error}.") from error
-        return Reader(context, checkpoints, snapshots, needs.per_token)
+        return Reader(context, checkpoints, checkpoint_files, needs.per_token)
 
     def describe(self, *, watch: Watch) -> tuple[str, int, str]:
         return self._key, self._window, str(self._placement)
@@ -91,7 +91,7 @@ class Model:
         text = composer.feed()
         tokens = self._fitting(encoded.tokens + composer.tokens)
         logits = self._reader.read(tokens, watch, encoded.anchor, keep=True)
-        self._reader.keep(WORTH_A_SNAPSHOT)
+        self._reader.keep(WORTH_SAVING)
         watch.writing()
         while not composer.over:
             text += composer.pick(logits) + composer.feed()

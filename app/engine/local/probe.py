@@ -7,7 +7,7 @@ import llama_cpp
 
 from app.core.watch import Watch
 from app.engine.local import ggml, header
-from app.engine.local.fitting import Needs
+from app.engine.local.memory_fit import Needs
 
 
 class Probe:

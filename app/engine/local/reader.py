@@ -1,17 +1,17 @@
-"""Bring the model to the end of any run of tokens, reading as few of them as it can."""
+"""Feeds a prompt's tokens to the model, resuming from the longest checkpoint that matches."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
 from app.core.watch import Silent, Watch
-from app.engine.local.checkpoints import Checkpoint, Checkpoints, Find, Held
+from app.engine.local.checkpoint_files import CheckpointFiles
+from app.engine.local.checkpoints import Checkpoint, Checkpoints, Find, InMemory
 from app.engine.local.context import BATCH, Context
-from app.engine.local.snapshots import Snapshots
 from app.engine.local.tokens import Blob, Logits, Tokens, shared
 
 SPAN = 2048
-"""Tokens between snapshots in a long read."""
+"""Tokens between saved checkpoints in a long read."""
 WORTH_A_STOP = 64
 """Ending a batch early for a checkpoint costs about as much as reading this many tokens."""
 
@@ -29,11 +29,15 @@ class Reader:
     """A cancelled read leaves its batch running. The next read uses it if it can, or aborts it."""
 
     def __init__(
-        self, context: Context, checkpoints: Checkpoints, snapshots: Snapshots | None, cell: int
+        self,
+        context: Context,
+        checkpoints: Checkpoints,
+        checkpoint_files: CheckpointFiles | None,
+        cell: int,
     ) -> None:
         self._context = context
         self._checkpoints = checkpoints
-        self._snapshots = snapshots
+        self._checkpoint_files = checkpoint_files
         self._cell = cell
         """Bytes for each token."""
         self._tokens: Tokens = ()
@@ -90,7 +94,7 @@ class Reader:
 
     def keep(self, least: int = 1) -> None:
         """Put what was just read on disk, if at least `least` tokens of it are not there yet."""
-        if not self._snapshots or self._logits is None:
+        if not self._checkpoint_files or self._logits is None:
             return
         known = self._checkpoints.within(self._tokens)
         parent = next((c for c in reversed(known) if c.on_disk and self._resumable(c)), None)
@@ -101,7 +105,7 @@ class Reader:
     def _save_after(
         self, parent: Checkpoint | None, known: list[Checkpoint], logits: Logits
     ) -> None:
-        """Many small checkpoints become a few snapshots."""
+        """Many small checkpoints become a few saved checkpoints."""
         start, end = parent.end if parent else 0, len(self._tokens)
         for stop in known:
             worthwhile = stop.anchor or stop.end - start >= SPAN
@@ -198,7 +202,7 @@ class Reader:
         self._tokens, self._logits = self._tokens[:length], None
 
     def _resumable(self, checkpoint: Checkpoint) -> bool:
-        """A snapshot that ends here but has lost its state needs another to take its place."""
+        """A saved checkpoint that ends here but has lost its state must be replaced."""
         return checkpoint.end < len(self._tokens) or bool(checkpoint.state)
 
     def _checkpoint(self, logits: Logits, anchor: bool) -> None:
@@ -206,20 +210,25 @@ class Reader:
         parent = next((c for c in reversed(self._checkpoints.within(self._tokens[:-1]))), None)
         start = parent.end if parent else 0
         if self._checkpoints.has_room(parent, (end - start) * self._cell, on_disk=False):
-            cells, state = Held(self._context.cells(start, end)), Held(self._context.state(logits))
+            cells, state = (
+                InMemory(self._context.cells(start, end)),
+                InMemory(self._context.state(logits)),
+            )
             self._checkpoints.add(Checkpoint(parent, self._tokens[start:], cells, state, anchor))
             self._checkpoints.trim()
 
     def _save(
         self, parent: Checkpoint | None, end: int, anchor: bool, state: Blob
     ) -> Checkpoint | None:
-        assert self._snapshots
+        assert self._checkpoint_files
         start = parent.end if parent else 0
         size = (end - start) * self._cell + state.size
         if not self._checkpoints.has_room(parent, size, on_disk=True):
             return None
         cells = self._context.cells(start, end)
-        if saved := self._snapshots.save(parent, self._tokens[start:end], anchor, cells, state):
+        if saved := self._checkpoint_files.save(
+            parent, self._tokens[start:end], anchor, cells, state
+        ):
             self._checkpoints.add(saved)
         return saved
 

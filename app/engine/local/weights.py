@@ -10,7 +10,7 @@ import llama_cpp
 from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.local import ggml
-from app.engine.local.fitting import Placement
+from app.engine.local.memory_fit import Placement
 
 
 def load(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
-from app.engine.floor import Floor, GaveWay
+from app.engine.model_lock import ModelLock, Preempted
 from app.engine.process import ModelProcess
 from app.engine.shapes import Shape
 
@@ -15,8 +15,8 @@ from app.engine.shapes import Shape
 class LocalWriter:
     """A `Writer` for the GGUF file at `path`, loaded by the time that the constructor returns.
 
-    Snapshots go in `cache`, which belongs to one model at a time: another's are deleted. `window`
-    replaces the window that would be fitted to this machine's memory.
+    Checkpoints are saved in `cache`, which belongs to one model at a time: another's are deleted.
+    `window` replaces the window that would be fitted to this machine's memory.
     """
 
     key: str
@@ -25,7 +25,7 @@ class LocalWriter:
     """Where the model runs, in words for the page."""
 
     def __init__(self, path: Path, cache: Path | None, window: int | None = None) -> None:
-        self._floor = Floor()
+        self._model_lock = ModelLock()
         self._model = ModelProcess("The model", "app.engine.local.model:Model", path, cache, window)
         # Counting has a process to itself, with no weights, so that it never waits for the model.
         self._counter = ModelProcess("The tokenizer", "app.engine.local.vocabulary:Counter", path)
@@ -45,24 +45,26 @@ class LocalWriter:
         self, prompt: Prompt, shape: Shape, watch: Watch, *, seed: int = 0, temperature: float = 0.7
     ) -> Generator[str, None, None]:
         pieces = self._model.stream("write", tuple(prompt), shape, seed, temperature, watch=watch)
-        return self._floor.foreground(pieces, watch)
+        return self._model_lock.foreground(pieces, watch)
 
     def choose(
         self, prompt: Prompt, tails: Sequence[str], labels: Sequence[str], watch: Watch
     ) -> Iterator[list[float]]:
         rows = self._model.stream("choose", tuple(prompt), list(tails), list(labels), watch=watch)
-        return self._floor.foreground(rows, watch)
+        return self._model_lock.foreground(rows, watch)
 
     def read_ahead(self, prompt: Prompt, watch: Watch, *, keep: bool = False) -> bool:
         try:
-            self._model.call("read_ahead", tuple(prompt), keep, watch=self._floor.background(watch))
-        except GaveWay:
+            self._model.call(
+                "read_ahead", tuple(prompt), keep, watch=self._model_lock.background(watch)
+            )
+        except Preempted:
             return False
         return True
 
     def forget(self, text: str | None) -> None:
         self._count.cache_clear()
-        self._floor.interrupt()
+        self._model_lock.interrupt()
         self._model.call("forget", text, watch=Watch())
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from app.core.prompts import prompt as fill
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import TOP_P, alternating, with_tail
-from app.engine.remote.connection import Connection, Json, Refused
+from app.engine.remote.connection import Connection, Json, ServerRefused
 from app.engine.remote.forms import description, without_thinking
 from app.engine.shapes import Shape
 
@@ -94,7 +94,7 @@ class ChatServer:
                         self._unwelcome = unwelcome
                         yield choice
                 return
-            except Refused as refusal:
+            except ServerRefused as refusal:
                 if refusal.status not in _MALFORMED or not welcome:
                     raise
                 unwelcome |= {key for key in welcome if key in str(refusal)} or set(welcome)

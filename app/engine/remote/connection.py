@@ -23,7 +23,7 @@ _PATIENT = httpx.Timeout(15, read=900)
 _TOO_LONG = ("context size", "context length", "context window")
 
 
-class Refused(ModelError):
+class ServerRefused(ModelError):
     """The server understood that it was asked something, and would not do it."""
 
     def __init__(self, message: str, status: int) -> None:
@@ -163,10 +163,10 @@ class Connection:
             error = error.get("error", error)
             reason = str(error if isinstance(error, str) else error["message"])[:300]
         if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
-            return Refused(f"{self.name} wants a valid API key.", status)
+            return ServerRefused(f"{self.name} wants a valid API key.", status)
         if any(phrase in reason.lower() for phrase in _TOO_LONG):
             return TooMuch(f"This is more than the model's window holds: {reason}")
-        return Refused(f"{self.name} answered {status}: {reason}", status)
+        return ServerRefused(f"{self.name} answered {status}: {reason}", status)
 
 
 def _address(url: str) -> httpx.URL:

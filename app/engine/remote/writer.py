@@ -13,7 +13,7 @@ from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import with_tail
-from app.engine.floor import Floor, GaveWay
+from app.engine.model_lock import ModelLock, Preempted
 from app.engine.remote.chat_server import ChatServer
 from app.engine.remote.connection import Connection, Json
 from app.engine.remote.forms import held
@@ -32,7 +32,7 @@ class RemoteWriter:
 
     def __init__(self, url: str, model: str | None = None, api_key: str | None = None) -> None:
         self._connection = Connection(url, api_key)
-        self._floor = Floor()
+        self._model_lock = ModelLock()
         try:
             with self._connection.understanding():
                 listing = self._listing(model)
@@ -58,20 +58,20 @@ class RemoteWriter:
         self, prompt: Prompt, shape: Shape, watch: Watch, *, seed: int = 0, temperature: float = 0.7
     ) -> Generator[str, None, None]:
         pieces = self._server.write(prompt, shape, seed, temperature, watch)
-        return self._floor.foreground(self._write(pieces, shape, watch), watch)
+        return self._model_lock.foreground(self._write(pieces, shape, watch), watch)
 
     def choose(
         self, prompt: Prompt, tails: Sequence[str], labels: Sequence[str], watch: Watch
     ) -> Iterator[list[float]]:
-        return self._floor.foreground(self._choose(prompt, tails, labels, watch), watch)
+        return self._model_lock.foreground(self._choose(prompt, tails, labels, watch), watch)
 
     def read_ahead(self, prompt: Prompt, watch: Watch, *, keep: bool = False) -> bool:
         """What the writer has typed and not yet sent never leaves this machine."""
         try:
             if keep or self._connection.loopback:
                 with self._connection.understanding():
-                    self._server.read_ahead(prompt, self._floor.background(watch))
-        except GaveWay:
+                    self._server.read_ahead(prompt, self._model_lock.background(watch))
+        except Preempted:
             return False
         return True
 

@@ -9,9 +9,9 @@ from app.core.english import keywords, tag
 from app.core.text import sentences
 from app.moves.check.grammar import narration
 from app.moves.check.lengths import length_limit
-from app.moves.check.rules import Rule, speaker_in, unquoted, wording_rules
+from app.moves.check.narration import telling_rules
+from app.moves.check.rules import WordingRule, speaker_in, unquoted, wording_rules
 from app.moves.check.scene import Sentence
-from app.moves.check.telling import telling_rules
 
 _ABOUT_FORM = re.compile(
     r"""(?ix) \b(?:
@@ -38,7 +38,7 @@ class Directive:
     """One sentence of an intent."""
 
     text: str
-    rules: tuple[Rule, ...]
+    rules: tuple[WordingRule, ...]
 
     @property
     def about_form(self) -> bool:
@@ -85,7 +85,7 @@ class Directive:
             return frozenset()
         return keywords(" ".join(word.text for word in words[:verb] if word.is_noun)) - _ANYWHERE
 
-    def _binds(self, rule: Rule, scene: Sequence[Sentence]) -> bool:
+    def _binds(self, rule: WordingRule, scene: Sequence[Sentence]) -> bool:
         """It binds a scene that opens on its subject, or is largely written to the rule."""
         subject = self._subject()
         narrated = [sentence for sentence in scene if narration(sentence).strip("“” ")]

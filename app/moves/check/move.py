@@ -4,15 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.watch import Watch
 from app.engine.abilities import Models
 from app.moves.asking import Ask
-from app.moves.check.excuses import EXCEPTED, is_untrue
+from app.moves.check.exceptions import EXCEPTED, is_untrue
 from app.moves.check.form import Directive, directives
 from app.moves.check.lengths import Chapter, length_limit
 from app.moves.check.passages import passages
-from app.moves.check.reading import Reading
+from app.moves.check.prepared_scene import PreparedScene
 from app.moves.check.search import ALWAYS_READ
 from app.moves.check.suspects import UNSUSPECTED, FirstStage, Suspects
 from app.moves.judgement import Judgement
@@ -42,7 +42,7 @@ def check(
     text: str, intents: Sequence[Entry], models: Models, watch: Watch, *, chapter: Chapter = _ALONE
 ) -> Iterator[Finding | Unchecked]:
     """Each drifting sentence of one scene, once, and at most one `Unchecked` for each intent."""
-    reading = Reading(text)
+    reading = PreparedScene(text)
     ids: dict[str, list[str]] = {}
     for intent in intents if reading.scene else ():
         ids.setdefault(intent.text, []).append(intent.id)
@@ -66,7 +66,9 @@ def check(
 
 
 class _SceneCheck:
-    def __init__(self, reading: Reading, chapter: Chapter, models: Models, watch: Watch) -> None:
+    def __init__(
+        self, reading: PreparedScene, chapter: Chapter, models: Models, watch: Watch
+    ) -> None:
         self._reading, self._chapter, self._models, self._watch = reading, chapter, models, watch
         self._first = FirstStage(reading, models.judge, watch)
 

@@ -14,7 +14,7 @@ Test: TypeAlias = Callable[[Sequence[Sentence]], list[Sentence]]
 
 
 @dataclass(frozen=True)
-class Rule:
+class WordingRule:
     breaches: Test
     exact: bool = False
     """No model could do better. The other rules stand in for a judge that cannot see form."""
@@ -67,7 +67,7 @@ _OF_NARRATION = re.compile(
 _OF_SPEECH = re.compile(r"(?i)\bin (?:\w+ )?dialogue|^(?:the )?dialogue")
 
 
-def wording_rules(intent: str) -> Iterator[Rule]:
+def wording_rules(intent: str) -> Iterator[WordingRule]:
     negative = NEGATIVE.search(unquoted(intent))
     if not negative:
         return
@@ -81,7 +81,7 @@ def wording_rules(intent: str) -> Iterator[Rule]:
         yield _ban(re.compile(shows, re.IGNORECASE), intent, exact)
 
 
-def _ban(shows: re.Pattern[str], intent: str, exact: bool) -> Rule:
+def _ban(shows: re.Pattern[str], intent: str, exact: bool) -> WordingRule:
     """`shows` must not occur in whatever the intent binds: narration, speech, or one speaker's."""
     speaker = speaker_in(intent)
 
@@ -94,7 +94,7 @@ def _ban(shows: re.Pattern[str], intent: str, exact: bool) -> Rule:
         spoken = _spoken_by(speaker, scene) if speaker else scene
         return [sentence for sentence in spoken if shows.search(bound(sentence).replace("’", "'"))]
 
-    return Rule(breaches, exact and not speaker)
+    return WordingRule(breaches, exact and not speaker)
 
 
 def speaker_in(intent: str) -> str | None:

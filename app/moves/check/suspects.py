@@ -6,7 +6,7 @@ from app.core.languages import ENGLISH, language_of
 from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.moves.check.form import Directive, directives
-from app.moves.check.reading import Reading
+from app.moves.check.prepared_scene import PreparedScene
 from app.moves.check.search import SentenceSearch
 
 UNSUSPECTED = -5.0
@@ -34,7 +34,7 @@ class Suspects:
 
 
 class FirstStage:
-    def __init__(self, reading: Reading, judge: Judge, watch: Watch) -> None:
+    def __init__(self, reading: PreparedScene, judge: Judge, watch: Watch) -> None:
         reading.tag(watch)
         self._reading, self._judge, self._watch = reading, judge, watch
         self._unread = sorted({one for one in reading.languages if not judge.reads(one)})
@@ -66,7 +66,7 @@ class FirstStage:
 
 def worst_suspect(text: str, intent: str, judge: Judge, watch: Watch) -> tuple[float, str]:
     """The highest log-odds of drift in a short text, and the passage that the model would read."""
-    reading = Reading(text)
+    reading = PreparedScene(text)
     odds = FirstStage(reading, judge, watch).suspects(intent).odds
     if not odds:
         return UNSUSPECTED, text

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from app.core.english import Word, tag
 from app.moves.check.grammar import SINGULAR_I, SUBJECTS, narrated_words, narration, subject
-from app.moves.check.rules import NEGATIVE, Rule
+from app.moves.check.rules import NEGATIVE, WordingRule
 from app.moves.check.scene import Sentence
 
 _ABOUT_VIEW = re.compile(
@@ -35,7 +35,7 @@ _SEEN_FROM_OUTSIDE = re.compile(
 )
 
 
-def viewpoint_rules(intent: str) -> Iterator[Rule]:
+def viewpoint_rules(intent: str) -> Iterator[WordingRule]:
     """Either the owner's mind is the only one entered, or it is the one that never is."""
     names = owner(intent)
     if not names or not _ABOUT_VIEW.search(intent):
@@ -49,7 +49,7 @@ def viewpoint_rules(intent: str) -> Iterator[Rule]:
             return [sentence for sentence, who in minds if who in names]
         return [sentence for sentence, who in minds if who not in {*names, *_NARRATOR, "they"}]
 
-    yield Rule(breaches)
+    yield WordingRule(breaches)
 
 
 def owner(intent: str) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import ModelError
 from app.core.languages import ENGLISH, language_of
 from app.core.watch import Share, Silent, Watch
@@ -12,7 +12,7 @@ from app.engine.abilities import Judge, Models
 from app.moves.asking import Ask, NoAnswer
 from app.moves.conclusion import says_it_already, worded
 from app.moves.distill.spotting import UNSUSPECTED, is_statement, suspects
-from app.moves.distill.transcript import Line, Transcript, as_turns
+from app.moves.distill.transcript import Line, SessionLines, as_turns
 from app.moves.judgement import Judgement
 from app.moves.results import Suggestion
 
@@ -24,8 +24,8 @@ _LINES_FOR_WORDING = 6
 
 
 def distill(
-    snapshot: Snapshot,
-    turns: Sequence[Turn],
+    project_state: ProjectState,
+    turns: Sequence[SessionTurn],
     models: Models,
     watch: Watch,
     *,
@@ -35,7 +35,7 @@ def distill(
 
     `cited` holds the writer's words that a proposal has already dealt with.
     """
-    transcript = Transcript(turns)
+    transcript = SessionLines(turns)
     lines = [
         line
         for line in _settled(transcript, models, Share(watch, 0, 1, 2))
@@ -44,11 +44,11 @@ def distill(
     drafts: list[Suggestion] = []
     for done, line in enumerate(lines):
         Share(watch, 1, 1, 2).progress(done, len(lines))
-        drafts += _draft(line, transcript, snapshot, models, Silent(watch))
-    return _new(drafts, snapshot, models.judge, watch)
+        drafts += _draft(line, transcript, project_state, models, Silent(watch))
+    return _new(drafts, project_state, models.judge, watch)
 
 
-def talk_around(line: Line, transcript: Transcript) -> list[tuple[str, str]]:
+def talk_around(line: Line, transcript: SessionLines) -> list[tuple[str, str]]:
     """What the model reads for a line. Neighbours get the same, so that it is read once."""
     start = line.number - line.number % _LINES_A_PART
     shown = slice(
@@ -58,7 +58,7 @@ def talk_around(line: Line, transcript: Transcript) -> list[tuple[str, str]]:
     return [(speakers[turn.role], turn.text) for turn in as_turns(transcript.lines[shown])]
 
 
-def _settled(transcript: Transcript, models: Models, watch: Watch) -> Iterator[Line]:
+def _settled(transcript: SessionLines, models: Models, watch: Watch) -> Iterator[Line]:
     trust, lines = SETTLED.trust(models), transcript.writers
     language = language_of(" ".join(line.text for line in lines))
     if language != ENGLISH and not trust.model:
@@ -81,25 +81,25 @@ def _settled(transcript: Transcript, models: Models, watch: Watch) -> Iterator[L
 
 
 def _draft(
-    line: Line, transcript: Transcript, snapshot: Snapshot, models: Models, watch: Watch
+    line: Line, transcript: SessionLines, project_state: ProjectState, models: Models, watch: Watch
 ) -> list[Suggestion]:
     """If the model gives no wording that will do, the writer's sentence stands as they said it."""
     before = as_turns(transcript.lines[max(0, line.number - _LINES_FOR_WORDING) : line.number])
     try:
-        conclusion = worded(line.text, before, snapshot.voice, Move.DISTILL, models, watch)
+        conclusion = worded(line.text, before, project_state.voice, Move.DISTILL, models, watch)
     except NoAnswer:
         return [Suggestion(ProposalKind.INTENT, line.text, (line.text,))] * is_statement(line)
     return [Suggestion(conclusion.kind, conclusion.text, (line.text,))]
 
 
 def _new(
-    drafts: Sequence[Suggestion], snapshot: Snapshot, judge: Judge, watch: Watch
+    drafts: Sequence[Suggestion], project_state: ProjectState, judge: Judge, watch: Watch
 ) -> list[Suggestion]:
     """An intent that a loose note already words is no repeat: it crystallizes that note."""
-    notes = [entry for entry in snapshot.entries if _is_loose(entry)]
+    notes = [entry for entry in project_state.entries if _is_loose(entry)]
     known = [
-        *(entry.text for entry in snapshot.entries if not _is_loose(entry)),
-        *snapshot.rejected,
+        *(entry.text for entry in project_state.entries if not _is_loose(entry)),
+        *project_state.rejected,
     ]
     kept: list[Suggestion] = []
     for draft in drafts:

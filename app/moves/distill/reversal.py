@@ -8,7 +8,7 @@ from app.core.english import keywords
 from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.moves.distill import cues
-from app.moves.distill.transcript import Line, Transcript
+from app.moves.distill.transcript import Line, SessionLines
 from app.moves.distill.trimming import trimmed
 from app.moves.distill.weights import Signs, strength
 
@@ -20,7 +20,11 @@ _WEIGHED = 3
 
 
 def reversal_signs(
-    line: Line, transcript: Transcript, promising: Mapping[Line, float], judge: Judge, watch: Watch
+    line: Line,
+    transcript: SessionLines,
+    promising: Mapping[Line, float],
+    judge: Judge,
+    watch: Watch,
 ) -> Signs:
     said_here = trimmed(line.text)
     claim = f"{said_here[:1].upper()}{said_here[1:]}."

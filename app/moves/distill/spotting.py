@@ -10,13 +10,13 @@ from app.core.text import count_words
 from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.moves.distill import cues
+from app.moves.distill.features import signs
 from app.moves.distill.reversal import reversal_signs
-from app.moves.distill.signs import signs
-from app.moves.distill.transcript import Line, Transcript
+from app.moves.distill.transcript import Line, SessionLines
 from app.moves.distill.trimming import trimmed
 from app.moves.distill.weights import Signs, chance, strength
 from app.moves.odds import log_odds
-from app.stance.forms import has_a_questions_order, is_question
+from app.voice_card.forms import has_a_questions_order, is_question
 
 WORTH_ASKING = 0.06
 UNSUSPECTED = -5.0
@@ -33,7 +33,7 @@ _ACTS = {
 }
 
 
-def suspects(transcript: Transcript, judge: Judge, watch: Watch) -> dict[Line, float]:
+def suspects(transcript: SessionLines, judge: Judge, watch: Watch) -> dict[Line, float]:
     """For each line that is worth a thought, the log-odds that it settles something for good."""
     promising = promise(transcript, watch)
     found = {}
@@ -48,7 +48,7 @@ def suspects(transcript: Transcript, judge: Judge, watch: Watch) -> dict[Line, f
     return found
 
 
-def promise(transcript: Transcript, watch: Watch) -> dict[Line, float]:
+def promise(transcript: SessionLines, watch: Watch) -> dict[Line, float]:
     """How much each of the writer's statements looks like a commitment. Needs no model."""
     promising = {}
     for line in filter(is_statement, transcript.writers):
@@ -67,7 +67,7 @@ def is_statement(line: Line) -> bool:
     return not is_bare and count_words(core) > 1 and bool(keywords(core))
 
 
-def _only_agrees(line: Line, transcript: Transcript) -> bool:
+def _only_agrees(line: Line, transcript: SessionLines) -> bool:
     """Whether it ends a turn that says nothing but yes to what went before."""
     turn = transcript.turns[line.turn]
     is_bare = all(cues.assents(one.text) or cues.only_seals(one.text) for one in turn)
@@ -75,7 +75,11 @@ def _only_agrees(line: Line, transcript: Transcript) -> bool:
 
 
 def _settles(
-    line: Line, transcript: Transcript, promising: Mapping[Line, float], judge: Judge, watch: Watch
+    line: Line,
+    transcript: SessionLines,
+    promising: Mapping[Line, float],
+    judge: Judge,
+    watch: Watch,
 ) -> float:
     found = commitment_signs(line, transcript, promising, judge, watch)
     commits = log_odds(chance("commitment", found)) - _COMMITTED
@@ -86,7 +90,11 @@ def _settles(
 
 
 def commitment_signs(
-    line: Line, transcript: Transcript, promising: Mapping[Line, float], judge: Judge, watch: Watch
+    line: Line,
+    transcript: SessionLines,
+    promising: Mapping[Line, float],
+    judge: Judge,
+    watch: Watch,
 ) -> Signs:
     found = signs(line, transcript)
     verdicts = judge.weigh([(line.text, act) for act in _ACTS.values()], watch)

@@ -9,7 +9,7 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import groupby, pairwise
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core.english import keywords
 from app.core.text import sentences
 from app.core.words import Role
@@ -45,8 +45,8 @@ class Line:
     text: str
 
 
-class Transcript:
-    def __init__(self, turns: Sequence[Turn]) -> None:
+class SessionLines:
+    def __init__(self, turns: Sequence[SessionTurn]) -> None:
         self.lines: list[Line] = []
         self.turns: list[list[Line]] = []
         for turn in turns:
@@ -100,9 +100,9 @@ class Transcript:
         return uses
 
 
-def as_turns(lines: Sequence[Line]) -> list[Turn]:
+def as_turns(lines: Sequence[Line]) -> list[SessionTurn]:
     runs = groupby(lines, key=lambda line: (line.turn, line.role))
-    return [Turn(role, " ".join(line.text for line in run)) for (_, role), run in runs]
+    return [SessionTurn(role, " ".join(line.text for line in run)) for (_, role), run in runs]
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from app.context.layout import Layout, lay_out
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import Invalid
 from app.core.languages import ENGLISH, language_of
 from app.core.prompts import prompt
@@ -20,11 +20,11 @@ from app.moves.interrogate import session
 from app.moves.interrogate.understanding import MESSAGE, Expects
 from app.moves.interrogate.verdict import SOUNDNESS, phrase, verdict
 from app.moves.results import Reply
-from app.stance.card import Rule
-from app.stance.forms import Form, Question, Statements
-from app.stance.gate import Gate
-from app.stance.prose import is_prose
-from app.stance.release import Release
+from app.voice_card.card import Rule
+from app.voice_card.forms import Form, Question, Statements
+from app.voice_card.gate import Gate
+from app.voice_card.prose import is_prose
+from app.voice_card.release import Release
 
 _QUESTION = Ask("moves/interrogate", "question")
 _ANSWER = Ask("moves/interrogate", "answer")
@@ -37,8 +37,8 @@ _RECENT_TURNS = 6
 
 
 def interrogate(
-    snapshot: Snapshot,
-    turns: Sequence[Turn],
+    project_state: ProjectState,
+    turns: Sequence[SessionTurn],
     models: Models,
     watch: Watch,
     say: Callable[[str], None],
@@ -51,7 +51,7 @@ def interrogate(
         raise Invalid("There is nothing to question yet. Throw an idea first.")
     said = session.said_by(Role.WRITER, turns)
     language = _language(said)
-    others = [entry for entry in snapshot.entries if not note or entry.id != note.id]
+    others = [entry for entry in project_state.entries if not note or entry.id != note.id]
     against = conflicts(said[-1], others, models, watch)
     news = next((entry for entry in against if not _was_just_quoted(entry, turns)), None)
     if expects is Expects.ANSWER:
@@ -69,17 +69,17 @@ def interrogate(
         fishes=expects is Expects.PROSE,
     )
     layout = _layout(
-        _QUESTION if stance is Stance.QUESTION else _ANSWER, snapshot, turns, models, cue
+        _QUESTION if stance is Stance.QUESTION else _ANSWER, project_state, turns, models, cue
     )
 
-    gate = _gate(snapshot, turns)
+    gate = _gate(project_state, turns)
     lead_in, form = _wanted(stance, language, partial(is_prose, judge=models.judge, watch=watch))
     release = Release(gate, form, say)
     if news:
         release.add(_conflict_line(news, language))
     is_verdict = stance in (Stance.HOLDS, Stance.NOT_YET)
     if is_verdict:
-        release.open_with(phrase(stance, snapshot.voice, turns))
+        release.open_with(phrase(stance, project_state.voice, turns))
     speak(
         layout.prompt,
         lead_in,
@@ -105,9 +105,11 @@ def interrogate(
     )
 
 
-def read_ahead_prompt(snapshot: Snapshot, turns: Sequence[Turn], models: Models) -> Prompt:
+def read_ahead_prompt(
+    project_state: ProjectState, turns: Sequence[SessionTurn], models: Models
+) -> Prompt:
     """The start of the prompt to come, where the last turn is what has been typed so far."""
-    return _layout(_QUESTION, snapshot, turns, models).prompt
+    return _layout(_QUESTION, project_state, turns, models).prompt
 
 
 def standing_prompts(models: Models) -> list[Prompt]:
@@ -117,19 +119,23 @@ def standing_prompts(models: Models) -> list[Prompt]:
 
 
 def _layout(
-    ask: Ask, snapshot: Snapshot, turns: Sequence[Turn], models: Models, cue: str = ""
+    ask: Ask,
+    project_state: ProjectState,
+    turns: Sequence[SessionTurn],
+    models: Models,
+    cue: str = "",
 ) -> Layout:
     """The cue comes last, so that all before it can be read while the writer types."""
     *earlier, last = session.as_written(turns)
     cued = replace(last, text=f"{last.text}\n{cue.strip()}") if cue.strip() else last
-    return lay_out(snapshot, Move.INTERROGATE, ask(), [*earlier, cued], models.writer)
+    return lay_out(project_state, Move.INTERROGATE, ask(), [*earlier, cued], models.writer)
 
 
-def _gate(snapshot: Snapshot, turns: Sequence[Turn]) -> Gate:
+def _gate(project_state: ProjectState, turns: Sequence[SessionTurn]) -> Gate:
     said = session.said_by(Role.WRITER, turns)[::-1]
-    sources = [*said, snapshot.title, *(entry.text for entry in snapshot.entries)]
+    sources = [*said, project_state.title, *(entry.text for entry in project_state.entries)]
     strangers = (Rule(name) for name in _IN_THE_EXAMPLES if all(name not in one for one in sources))
-    voice = replace(snapshot.voice, bans=(*snapshot.voice.bans, *strangers))
+    voice = replace(project_state.voice, bans=(*project_state.voice.bans, *strangers))
     return Gate(voice, Move.INTERROGATE, sources, session.asked(turns))
 
 
@@ -151,7 +157,7 @@ def _quote(entry: Entry) -> str:
     return excerpt(entry.text, _LONGEST_QUOTE)
 
 
-def _was_just_quoted(entry: Entry, turns: Sequence[Turn]) -> bool:
+def _was_just_quoted(entry: Entry, turns: Sequence[SessionTurn]) -> bool:
     opening = _quote(entry).rstrip(".…")
     return any(opening in reply for reply in session.said_by(Role.READER, turns[-_RECENT_TURNS:]))
 

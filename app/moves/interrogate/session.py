@@ -3,38 +3,38 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core.words import Role, Stance
-from app.stance.forms import is_question
-from app.stance.stream import whole_sentences
+from app.voice_card.forms import is_question
+from app.voice_card.stream import whole_sentences
 
 WAY_OUT = "You can crystallize it, park it as not yet, or go on."
 _QUESTIONS_BEFORE_THE_WAY_OUT = 3
 
 
-def said_by(role: Role, turns: Sequence[Turn]) -> list[str]:
+def said_by(role: Role, turns: Sequence[SessionTurn]) -> list[str]:
     return [turn.text for turn in turns if turn.role is role]
 
 
-def asked(turns: Sequence[Turn]) -> list[str]:
+def asked(turns: Sequence[SessionTurn]) -> list[str]:
     replies = said_by(Role.READER, turns)
     return [one for reply in replies for one in whole_sentences([reply]) if is_question(one)]
 
 
-def since_the_last_verdict(turns: Sequence[Turn]) -> Sequence[Turn]:
+def since_the_last_verdict(turns: Sequence[SessionTurn]) -> Sequence[SessionTurn]:
     """A verdict or a proposal closes the talk about one idea."""
     closing = (Stance.HOLDS, Stance.NOT_YET, Stance.PROPOSED)
     last = max((at for at, turn in enumerate(turns) if turn.stance in closing), default=-1)
     return turns[last + 1 :]
 
 
-def way_out_is_due(turns: Sequence[Turn]) -> bool:
+def way_out_is_due(turns: Sequence[SessionTurn]) -> bool:
     """Whether three more questions have been answered."""
     answered = len(asked(since_the_last_verdict(turns)))
     return answered > 0 and answered % _QUESTIONS_BEFORE_THE_WAY_OUT == 0
 
 
-def as_written(turns: Sequence[Turn]) -> list[Turn]:
+def as_written(turns: Sequence[SessionTurn]) -> list[SessionTurn]:
     """The turns as the model wrote them, without the offer that the harness adds."""
     return [
         replace(turn, text=turn.text.removesuffix(f" {WAY_OUT}"))

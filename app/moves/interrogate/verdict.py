@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core.text import excerpt
 from app.core.watch import Watch
 from app.core.words import Role, Stance
@@ -10,7 +10,7 @@ from app.engine.abilities import Models
 from app.moves.asking import Ask
 from app.moves.interrogate import session
 from app.moves.judgement import Judgement
-from app.stance.card import Card, Occasion
+from app.voice_card.card import Card, Occasion
 
 SOUNDNESS = Judgement(Ask("moves/interrogate", "soundness"), ("sound", "weak"))
 PHRASES = {Stance.HOLDS: "This holds.", Stance.NOT_YET: "Not yet."}
@@ -19,7 +19,7 @@ _PLAINLY_WEAK = -2.0
 _TURNS_WEIGHED = 4
 
 
-def verdict(turns: Sequence[Turn], models: Models, watch: Watch) -> Stance | None:
+def verdict(turns: Sequence[SessionTurn], models: Models, watch: Watch) -> Stance | None:
     """An idea gets its questions before it is told "not yet"."""
     said = session.said_by(Role.WRITER, session.since_the_last_verdict(turns))
     idea = " ".join(excerpt(text, 400) for text in said[-_TURNS_WEIGHED:])
@@ -29,7 +29,7 @@ def verdict(turns: Sequence[Turn], models: Models, watch: Watch) -> Stance | Non
     return Stance.NOT_YET if odds < _PLAINLY_WEAK and session.way_out_is_due(turns) else None
 
 
-def phrase(stance: Stance, voice: Card, turns: Sequence[Turn]) -> str:
+def phrase(stance: Stance, voice: Card, turns: Sequence[SessionTurn]) -> str:
     """The card's own wordings take turns."""
     wordings = voice.phrases_for(_OCCASIONS[stance]) or [PHRASES[stance]]
     return wordings[sum(turn.stance is stance for turn in turns) % len(wordings)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from string import ascii_uppercase
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core.errors import Invalid
 from app.core.text import excerpt, sentences
 from app.core.watch import Silent, Watch
@@ -11,7 +11,7 @@ from app.core.words import ProposalKind
 from app.engine.abilities import Judge, Models
 from app.moves.asking import Ask, likeliest
 from app.moves.results import Suggestion
-from app.stance import quotes
+from app.voice_card import quotes
 
 _ASK = Ask("moves/propose", "filing")
 _MOST_ENTRIES = 150
@@ -22,7 +22,7 @@ _NOTE_CHARACTERS = 600
 
 def file_note(
     note: Entry,
-    projects: Mapping[str, Snapshot],
+    projects: Mapping[str, ProjectState],
     models: Models,
     watch: Watch,
     *,
@@ -43,7 +43,7 @@ def file_note(
 
 
 def _likeliest(
-    text: str, note: Entry, projects: Mapping[str, Snapshot], models: Models, watch: Watch
+    text: str, note: Entry, projects: Mapping[str, ProjectState], models: Models, watch: Watch
 ) -> str | None:
     likeness = {id: _likeness(text, note, one, models.judge, watch) for id, one in projects.items()}
     ranked = sorted(projects, key=lambda id: likeness[id][0], reverse=True)[:_MOST_CHOICES]
@@ -54,7 +54,7 @@ def _likeliest(
 
 
 def _likeness(
-    text: str, note: Entry, project: Snapshot, judge: Judge, watch: Watch
+    text: str, note: Entry, project: ProjectState, judge: Judge, watch: Watch
 ) -> tuple[tuple[bool, float], list[str]]:
     """How like the note a project is, and what of it to show the model: its nearest notes, and
     the names from its manuscript that the note has."""

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Collection, Iterator, Sequence
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core import limits
 from app.core.errors import Invalid
 from app.core.text import excerpt, sentences
@@ -14,9 +14,9 @@ from app.engine.shapes import Text, either
 from app.moves.asking import Ask, answer
 from app.moves.changes import PARAGRAPH_BREAK, NoteMerge
 from app.moves.results import Suggestion
-from app.stance import quotes
-from app.stance.gate import Refused
-from app.stance.wording import content, folded
+from app.voice_card import quotes
+from app.voice_card.gate import Refused
+from app.voice_card.wording import content, folded
 
 _ASK = Ask("moves/propose", "merge")
 _ANY, _SUBJECT = "Any subject.", "Subject: "

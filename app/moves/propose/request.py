@@ -7,7 +7,7 @@ from app.core.watch import Watch
 from app.core.words import Request
 from app.engine.abilities import Models
 from app.moves.asking import Ask, likeliest
-from app.stance import quotes
+from app.voice_card import quotes
 
 _ASK = Ask("moves/propose", "request")
 _LABELS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import ProposalKind
@@ -16,7 +16,7 @@ MOST_NOTES = 200
 
 
 def sort_inbox(
-    inbox: Sequence[Entry], projects: Mapping[str, Snapshot], models: Models, watch: Watch
+    inbox: Sequence[Entry], projects: Mapping[str, ProjectState], models: Models, watch: Watch
 ) -> list[Suggestion]:
     """Nothing, if no note has a clear home."""
     if not inbox:

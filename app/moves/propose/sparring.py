@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from app.context.layout import lay_out
-from app.context.snapshot import Snapshot, Turn
+from app.context.project_state import ProjectState, SessionTurn
 from app.core.errors import Invalid
 from app.core.languages import language_of
 from app.core.prompts import prompt
@@ -13,9 +13,9 @@ from app.core.words import Move, ProposalKind, Role
 from app.engine.abilities import Models
 from app.moves.asking import Ask, speak
 from app.moves.results import Suggestion
-from app.stance.forms import Draft
-from app.stance.gate import Gate
-from app.stance.release import Release
+from app.voice_card.forms import SparringDraft
+from app.voice_card.gate import Gate
+from app.voice_card.release import Release
 
 _ASK = Ask("moves/propose", "sparring")
 _RECENT_TURNS = 4
@@ -26,8 +26,8 @@ _TEMPERATURE = 0.8
 
 def spar(
     request: str,
-    snapshot: Snapshot,
-    turns: Sequence[Turn],
+    project_state: ProjectState,
+    turns: Sequence[SessionTurn],
     models: Models,
     watch: Watch,
     say: Callable[[str], None],
@@ -38,9 +38,11 @@ def spar(
     if not request.strip() and not ideas:
         raise Invalid("Say what the sparring draft should be of, or throw an idea first.")
     asked = prompt("moves/propose", "sparring-request", ideas=ideas, request=request or "Draft it.")
-    layout = lay_out(snapshot, Move.PROPOSE, _ASK(), [Turn(Role.WRITER, asked)], models.writer)
-    rejected = [span.text for text in snapshot.rejected for span in sentences(text)]
-    release = Release(Gate(snapshot.voice, Move.PROPOSE, said, rejected), Draft(), say)
+    layout = lay_out(
+        project_state, Move.PROPOSE, _ASK(), [SessionTurn(Role.WRITER, asked)], models.writer
+    )
+    rejected = [span.text for text in project_state.rejected for span in sentences(text)]
+    release = Release(Gate(project_state.voice, Move.PROPOSE, said, rejected), SparringDraft(), say)
     speak(
         layout.prompt,
         (f"Draft in {language_of(' '.join([request, *ideas]))}: ",),

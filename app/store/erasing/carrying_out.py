@@ -8,31 +8,31 @@ from sqlmodel import col, select
 
 from app.core.text import excerpt
 from app.core.words import Role
-from app.store import index, revisions, sessions, sights
+from app.store import index, prompt_log, revisions, sessions
 from app.store.database import Db, add
 from app.store.dictations import Dictation
 from app.store.erasing import links
-from app.store.erasing.planning import Plan, siblings
+from app.store.erasing.planning import ErasurePlan, siblings
 from app.store.erasing.traces import DELETED
 from app.store.origins import Origin
 from app.store.sparring import Remark
 from app.store.tables import (
+    CheckReport,
     Job,
     Proposal,
     Record,
-    Report,
     Revision,
     Session,
     Turn,
     json_field,
 )
 
-_SCRATCH: dict[type[Session | Turn | Job | Proposal | Report | Remark], tuple[str, ...]] = {
+_SCRATCH: dict[type[Session | Turn | Job | Proposal | CheckReport | Remark], tuple[str, ...]] = {
     Session: ("title",),
     Turn: ("text",),
     Job: ("request", "said", "result", "error"),
     Proposal: ("evidence",),
-    Report: ("findings",),
+    CheckReport: ("findings",),
     Remark: ("quote",),
 }
 """Where words are quoted. Canon is not here: it is the writer's to change."""
@@ -53,7 +53,7 @@ class Erasure(Record, table=True):
     """When its traces had left the disk too. Until then, each start takes that up again."""
 
 
-def erase(db: Db, plan: Plan) -> Erasure:
+def erase(db: Db, plan: ErasurePlan) -> Erasure:
     recordings = [*(one.id for one in plan.of(db, Dictation)), *plan.silenced]
     erasure = Erasure(since=_earliest(db, plan), recordings=recordings, had_words=plan.has_words)
     _narrow_scopes(db, plan)
@@ -64,12 +64,12 @@ def erase(db: Db, plan: Plan) -> Erasure:
     links.delete(db, plan.ids)
     db.expunge_all()
     if erasure.had_words:
-        sights.forget(db)
+        prompt_log.forget(db)
         index.compact(db)
     return add(db, erasure)
 
 
-def _earliest(db: Db, plan: Plan) -> datetime:
+def _earliest(db: Db, plan: ErasurePlan) -> datetime:
     """A session or a recording can be older than the note that came of it.
 
     Canon goes by its revisions, since a dictated note is dated when it was spoken.
@@ -79,14 +79,14 @@ def _earliest(db: Db, plan: Plan) -> datetime:
     return min(filter(None, (db.exec(first).one(), *(one.created for one in sources))))
 
 
-def _narrow_scopes(db: Db, plan: Plan) -> None:
+def _narrow_scopes(db: Db, plan: ErasurePlan) -> None:
     for one in plan.narrowings:
         from_id, until_id = (end and end.id for end in (one.first, one.last))
         retired = one.intent.retired or one.is_empty
         revisions.revise(db, one.intent, from_id=from_id, until_id=until_id, retired=retired)
 
 
-def _strike_from_dictations(db: Db, plan: Plan) -> None:
+def _strike_from_dictations(db: Db, plan: ErasurePlan) -> None:
     """The first note of a dictation that was split once held all of it."""
     for dictation_id, numbers in plan.silenced.items():
         dictation = db.get_one(Dictation, dictation_id)
@@ -99,7 +99,7 @@ def _strike_from_dictations(db: Db, plan: Plan) -> None:
         revision.state = plan.traces.struck_from(revision.state)
 
 
-def _strike_replies(db: Db, plan: Plan) -> None:
+def _strike_replies(db: Db, plan: ErasurePlan) -> None:
     """What mentat said about the words gives them away, even where it does not quote them.
 
     That is its reply to a turn that held them, or all of its part in a session opened on them.
@@ -124,12 +124,12 @@ def _strike_reply(db: Db, turn: Turn) -> None:
     turn.text = DELETED
 
 
-def _strike_from_scratch(db: Db, plan: Plan) -> None:
+def _strike_from_scratch(db: Db, plan: ErasurePlan) -> None:
     for turn in db.exec(select(Turn).where(sa.cast(Turn.pulled, sa.String) != "{}")):
         for label in [label for label, named in turn.pulled.items() if named in plan.ids]:
             turn.text = turn.text.replace(f"@[{label}]", DELETED)
             turn.pulled = {key: named for key, named in turn.pulled.items() if key != label}
-    for report in db.exec(select(Report)):
+    for report in db.exec(select(CheckReport)):
         report.intents = {key: text for key, text in report.intents.items() if key not in plan.ids}
     # A file's text may yet be taken into the manuscript, so it is left with no mark.
     for origin in db.exec(select(Origin).where(sa.cast(Origin.offered, sa.String) != "{}")):

@@ -15,13 +15,13 @@ from app.core.errors import Conflict, NotFound
 from app.core.spoken import written
 from app.core.words import ProposalKind, Role
 from app.store import dictations, packing, prose, revisions, trash
+from app.store.autosave import Sitting
 from app.store.database import Db, R
 from app.store.dictations import Dictation, Spoken
 from app.store.erasing import links
 from app.store.erasing.scopes import Narrowing, narrowings
 from app.store.erasing.traces import Traces
 from app.store.origins import Origin
-from app.store.sittings import Sitting
 from app.store.tables import (
     Intent,
     Job,
@@ -43,7 +43,7 @@ _ID = re.compile(r"[0-9a-f]{16,}")
 
 
 @dataclass(frozen=True)
-class Plan:
+class ErasurePlan:
     subject: Erasable
     ids: set[str]
     """Of every record that goes, the subject's too."""
@@ -85,7 +85,7 @@ def erasable(db: Db, record_id: str) -> Erasable:
     return record
 
 
-def plan(db: Db, subject: Erasable) -> Plan:
+def plan(db: Db, subject: Erasable) -> ErasurePlan:
     pieces = prose.trashed_with(db, subject) if isinstance(subject, Prose) else []
     ids = _with_dependents(db, {subject.id, *(piece.id for piece in pieces)})
     turns = [turn.text for turn in _among(db, Turn, ids) if turn.role is Role.WRITER]
@@ -117,7 +117,7 @@ def plan(db: Db, subject: Erasable) -> Plan:
     holders -= {*ids, *db.exec(siblings(silenced))}
     still_in = [one for one in kept if one.id in holders]
     ids = _with_dependents(db, ids)
-    return Plan(subject, ids, traces, still_in, silenced, list(narrowings(db, ids)))
+    return ErasurePlan(subject, ids, traces, still_in, silenced, list(narrowings(db, ids)))
 
 
 def siblings(dictation_ids: Collection[str]) -> SelectOfScalar[str]:

@@ -3,17 +3,17 @@
 from fastapi import APIRouter
 
 from app.remote import devices
-from app.remote.ledger import Device
-from app.web.depends import TheLedger
+from app.remote.device_registry import Device
+from app.web.depends import TheRegistry
 
 router = APIRouter()
 
 
 @router.get("/devices")
-def list_devices(ledger: TheLedger) -> list[Device]:
-    return ledger.read().devices
+def list_devices(registry: TheRegistry) -> list[Device]:
+    return registry.read().devices
 
 
 @router.delete("/devices/{id}")
-def revoke_device(id: str, ledger: TheLedger) -> Device:
-    return devices.revoke(ledger, id)
+def revoke_device(id: str, registry: TheRegistry) -> Device:
+    return devices.revoke(registry, id)

@@ -9,16 +9,16 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 
 from app.core.watch import Watch
-from app.exchange import differences, limits, packing
+from app.exchange import differences, limits, load_export
 from app.exchange.choices import Format, Keep, KeepAll, Mending, ReadAs
 from app.exchange.differences import Difference
-from app.exchange.report import Paragraph, paragraphs
+from app.exchange.report import PreviewParagraph, paragraphs
 from app.jobs import importing
 from app.store.database import get
 from app.store.origins import Origin
 from app.store.tables import Job, Project
 from app.web.api.jobs import JobView, view
-from app.web.depends import Reading, TheDesk, Write
+from app.web.depends import ReadOnlyDb, TheServices, Write
 
 
 def uploading_router() -> APIRouter:
@@ -34,7 +34,7 @@ router, _uploading = APIRouter(), uploading_router()
 
 @dataclass
 class _Sent:
-    desk: TheDesk
+    services: TheServices
     write: Write
     file: Annotated[list[UploadFile], File(description="One file, or each file of a folder.")]
     preview: Annotated[bool, Form(description="Report the split, and store nothing.")] = False
@@ -44,7 +44,7 @@ class _Sent:
     order: Annotated[list[str] | None, Form(description="A folder's files, in order.")] = None
 
     def start(self, project_id: str | None) -> Job:
-        upload = self.desk.uploads.keep([(one.filename or "", one.file) for one in self.file])
+        upload = self.services.uploads.keep([(one.filename or "", one.file) for one in self.file])
         mending = Mending(self.mark or (), self.unmark or (), self.order or ())
         return self.write(
             lambda db: importing.start(
@@ -56,7 +56,7 @@ class _Sent:
 Sent = Annotated[_Sent, Depends()]
 
 
-class Choice(BaseModel):
+class DifferenceChoice(BaseModel):
     keep: Keep
     revision: int
     """The record's, as the difference gave it."""
@@ -68,25 +68,27 @@ class ChoiceForAll(BaseModel):
 
 @_uploading.post("/projects/{id}/imports", status_code=202)
 def import_into(id: str, sent: Sent) -> JobView:
-    return view(sent.start(id), sent.desk)
+    return view(sent.start(id), sent.services)
 
 
 @_uploading.post("/imports", status_code=202)
 def import_as_project(sent: Sent) -> JobView:
-    return view(sent.start(None), sent.desk)
+    return view(sent.start(None), sent.services)
 
 
 router.include_router(_uploading)
 
 
 @router.get("/imports/{id}/paragraphs")
-def list_paragraphs(id: str, db: Reading, desk: TheDesk) -> dict[str, list[Paragraph]]:
+def list_paragraphs(
+    id: str, db: ReadOnlyDb, services: TheServices
+) -> dict[str, list[PreviewParagraph]]:
     """For each file of an import's job, the places that a chapter can start at."""
-    return paragraphs(importing.parcel_of(importing.named(db, id), desk.uploads, Watch()))
+    return paragraphs(importing.portable_of(importing.named(db, id), services.uploads, Watch()))
 
 
 @router.get("/projects/{id}/differences")
-def list_differences(id: str, db: Reading) -> list[Difference]:
+def list_differences(id: str, db: ReadOnlyDb) -> list[Difference]:
     waiting = differences.waiting(db, get(db, Project, id).id)
     return [differences.describe(db, origin) for origin in waiting]
 
@@ -98,7 +100,7 @@ def settle_differences(id: str, body: ChoiceForAll, write: Write) -> dict[str, s
 
 
 @router.post("/differences/{id}")
-def settle_difference(id: str, body: Choice, write: Write) -> dict[str, str]:
+def settle_difference(id: str, body: DifferenceChoice, write: Write) -> dict[str, str]:
     origin = write(lambda db: differences.settle(db, get(db, Origin, id), body.keep, body.revision))
     return {"id": origin.id, "record_id": origin.record_id}
 
@@ -106,7 +108,7 @@ def settle_difference(id: str, body: Choice, write: Write) -> dict[str, str]:
 @router.get("/projects/{id}/export", response_class=Response)
 def export(
     id: str,
-    db: Reading,
+    db: ReadOnlyDb,
     format: Format = "md",
     author: str = "",
     language: str = "en",
@@ -114,8 +116,10 @@ def export(
 ) -> Response:
     from app.exchange import writing  # The formats' libraries would slow every start.
 
-    parcel = packing.pack(db, get(db, Project, id), author, language, scene_titles=scene_titles)
-    written = writing.write(parcel, format)
+    portable = load_export.pack(
+        db, get(db, Project, id), author, language, scene_titles=scene_titles
+    )
+    written = writing.write(portable, format)
     plain = written.name if written.name.isascii() else f"export.{written.name.rpartition('.')[2]}"
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(written.name)}"
     return Response(written.data, 200, {"Content-Disposition": disposition}, written.media_type)

@@ -7,13 +7,13 @@ from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel
 
 from app.jobs.erasing import Aftermath
-from app.store import milestones, revisions, trash, versions
+from app.store import revisions, snapshots, trash, versions
 from app.store.database import find, get
-from app.store.milestones import Milestone
+from app.store.snapshots import Snapshot
 from app.store.tables import Note, Project, Prose, Revision
 from app.store.trash import Discard
 from app.store.versions import Version
-from app.web.depends import Reading, TheDesk, Write
+from app.web.depends import ReadOnlyDb, TheServices, Write
 
 router = APIRouter()
 
@@ -21,19 +21,19 @@ Number = Annotated[int, Path(ge=1, le=10**9)]
 _AT_ONCE = 100
 
 
-class Named(BaseModel):
+class SnapshotName(BaseModel):
     name: str
 
 
 @router.get("/prose/{id}/revisions")
 def list_revisions(
-    id: str, db: Reading, newest: Annotated[int | None, Query(ge=1, le=10**9)] = None
+    id: str, db: ReadOnlyDb, newest: Annotated[int | None, Query(ge=1, le=10**9)] = None
 ) -> list[Version]:
     return list(islice(versions.listed(db, id, newest or find(db, Prose, id).revision), _AT_ONCE))
 
 
 @router.get("/prose/{id}/revisions/{number}")
-def read_revision(id: str, number: Number, db: Reading) -> Revision:
+def read_revision(id: str, number: Number, db: ReadOnlyDb) -> Revision:
     return revisions.numbered(db, find(db, Prose, id).id, number)
 
 
@@ -43,33 +43,33 @@ def restore_revision(id: str, number: Number, write: Write) -> Prose:
 
 
 @router.get("/projects/{id}/snapshots")
-def list_manuscript_snapshots(id: str, db: Reading) -> list[Milestone]:
-    return milestones.of(db, get(db, Project, id).id)
+def list_manuscript_snapshots(id: str, db: ReadOnlyDb) -> list[Snapshot]:
+    return snapshots.of(db, get(db, Project, id).id)
 
 
 @router.post("/projects/{id}/snapshots", status_code=201)
-def snapshot_manuscript(id: str, body: Named, write: Write) -> Milestone:
-    return write(lambda db: milestones.take(db, get(db, Project, id), body.name))
+def snapshot_manuscript(id: str, body: SnapshotName, write: Write) -> Snapshot:
+    return write(lambda db: snapshots.take(db, get(db, Project, id), body.name))
 
 
 @router.get("/prose/{id}/snapshots")
-def list_scene_snapshots(id: str, db: Reading) -> list[Milestone]:
+def list_scene_snapshots(id: str, db: ReadOnlyDb) -> list[Snapshot]:
     scene = find(db, Prose, id)
-    return milestones.of(db, scene.project_id, scene)
+    return snapshots.of(db, scene.project_id, scene)
 
 
 @router.post("/prose/{id}/snapshots", status_code=201)
-def snapshot_scene(id: str, body: Named, write: Write) -> Milestone:
-    return write(lambda db: milestones.take(db, get(db, Prose, id), body.name))
+def snapshot_scene(id: str, body: SnapshotName, write: Write) -> Snapshot:
+    return write(lambda db: snapshots.take(db, get(db, Prose, id), body.name))
 
 
 @router.post("/snapshots/{id}/restore")
-def restore_snapshot(id: str, write: Write) -> Milestone:
-    return write(lambda db: milestones.restore(db, find(db, Milestone, id)))
+def restore_snapshot(id: str, write: Write) -> Snapshot:
+    return write(lambda db: snapshots.restore(db, find(db, Snapshot, id)))
 
 
 @router.get("/trash")
-def list_trash(db: Reading) -> list[Discard]:
+def list_trash(db: ReadOnlyDb) -> list[Discard]:
     return trash.contents(db)
 
 
@@ -79,6 +79,6 @@ def restore_from_trash(id: str, write: Write) -> Note | Project | Prose:
 
 
 @router.delete("/trash/{id}")
-def delete_for_good(id: str, desk: TheDesk) -> Aftermath:
+def delete_for_good(id: str, services: TheServices) -> Aftermath:
     """Takes what is in the trash, a retired intent, a session or a dictation."""
-    return desk.eraser.erase(id)
+    return services.eraser.erase(id)

@@ -9,8 +9,8 @@ from app.store import intents
 from app.store.database import Db, get
 from app.store.intents import Scope
 from app.store.tables import Intent, Project
-from app.web.bodies import Edit, Text
-from app.web.depends import Reading, Write
+from app.web.bodies import Edit, TextBody
+from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
 
@@ -27,7 +27,7 @@ class Scoped(BaseModel):
         )
 
 
-class NewIntent(Text, Scoped):
+class NewIntent(TextBody, Scoped):
     pass
 
 
@@ -36,7 +36,7 @@ class IntentEdit(Edit, Scoped):
 
 
 @router.get("/projects/{id}/intents")
-def list_intents(id: str, db: Reading, retired: bool = False) -> list[Intent]:
+def list_intents(id: str, db: ReadOnlyDb, retired: bool = False) -> list[Intent]:
     return intents.of(db, get(db, Project, id).id, retired=retired)
 
 
@@ -46,7 +46,7 @@ def commit_intent(id: str, body: NewIntent, write: Write) -> Intent:
 
 
 @router.get("/intents/{id}")
-def read_intent(id: str, db: Reading) -> Intent:
+def read_intent(id: str, db: ReadOnlyDb) -> Intent:
     return get(db, Intent, id)
 
 

@@ -7,13 +7,13 @@ from pydantic import BaseModel
 
 from app.core.words import JobState, Phase
 from app.jobs import checking, distilling, interrogating, proposing, records
-from app.jobs.ahead import Expected
-from app.jobs.desk import Desk
+from app.jobs.prefetch import Expected
+from app.jobs.services import Services
 from app.store import sessions
 from app.store.database import get
 from app.store.tables import Job, Note, Project, Prose
-from app.web.bodies import Text
-from app.web.depends import AfterPulse, Reading, TheDesk, Write
+from app.web.bodies import TextBody
+from app.web.depends import ChangeCount, ReadOnlyDb, TheServices, Write
 
 router = APIRouter()
 
@@ -32,13 +32,13 @@ class JobView(BaseModel):
     pulse: int
 
 
-class Said(Text):
+class NewTurn(TextBody):
     as_an_idea: bool = False
     """Question it, even if it reads as a request."""
 
 
-def view(job: Job, desk: Desk, pulse: int = 0) -> JobView:
-    run = desk.runner.running.get(job.id)
+def view(job: Job, services: Services, pulse: int = 0) -> JobView:
+    run = services.runner.running.get(job.id)
     phase = run.phase if run else Phase.WRITING  # With no run left, it has only just finished.
     is_running = job.state is JobState.RUNNING
     return JobView(
@@ -51,50 +51,50 @@ def view(job: Job, desk: Desk, pulse: int = 0) -> JobView:
 
 
 @router.post("/sessions/{id}/interrogate", status_code=202)
-def interrogate(id: str, body: Said, write: Write, desk: TheDesk) -> JobView:
+def interrogate(id: str, body: NewTurn, write: Write, services: TheServices) -> JobView:
     text, as_an_idea = body.text, body.as_an_idea
     job = write(
         lambda db: interrogating.start(db, sessions.usable(db, id), text, as_an_idea=as_an_idea)
     )
-    desk.ahead.expect(Expected(job.project_id or "", id))
-    return view(job, desk)
+    services.prefetcher.expect(Expected(job.project_id or "", id))
+    return view(job, services)
 
 
 @router.post("/sessions/{id}/distill", status_code=202)
-def distill(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: distilling.start(db, sessions.usable(db, id))), desk)
+def distill(id: str, write: Write, services: TheServices) -> JobView:
+    return view(write(lambda db: distilling.start(db, sessions.usable(db, id))), services)
 
 
 @router.post("/sessions/{id}/propose", status_code=202)
-def propose(id: str, body: Text, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: proposing.start(db, sessions.usable(db, id), body.text)), desk)
+def propose(id: str, body: TextBody, write: Write, services: TheServices) -> JobView:
+    return view(write(lambda db: proposing.start(db, sessions.usable(db, id), body.text)), services)
 
 
 @router.post("/notes/{id}/propose", status_code=202)
-def propose_filing(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: proposing.start_filing(db, get(db, Note, id))), desk)
+def propose_filing(id: str, write: Write, services: TheServices) -> JobView:
+    return view(write(lambda db: proposing.start_filing(db, get(db, Note, id))), services)
 
 
 @router.post("/prose/{id}/check", status_code=202)
-def check_prose(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: checking.start(db, get(db, Prose, id).project_id, id)), desk)
+def check_prose(id: str, write: Write, services: TheServices) -> JobView:
+    return view(write(lambda db: checking.start(db, get(db, Prose, id).project_id, id)), services)
 
 
 @router.post("/projects/{id}/check", status_code=202)
-def check_manuscript(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: checking.start(db, get(db, Project, id).id)), desk)
+def check_manuscript(id: str, write: Write, services: TheServices) -> JobView:
+    return view(write(lambda db: checking.start(db, get(db, Project, id).id)), services)
 
 
 @router.get("/jobs/{id}")
-def read_job(id: str, pulse: AfterPulse, db: Reading, desk: TheDesk) -> JobView:
-    return view(get(db, Job, id), desk, pulse)
+def read_job(id: str, pulse: ChangeCount, db: ReadOnlyDb, services: TheServices) -> JobView:
+    return view(get(db, Job, id), services, pulse)
 
 
 @router.post("/jobs/{id}/cancel")
-def cancel_job(id: str, desk: TheDesk) -> JobView:
-    return view(desk.runner.cancel(id), desk)
+def cancel_job(id: str, services: TheServices) -> JobView:
+    return view(services.runner.cancel(id), services)
 
 
 @router.post("/jobs/{id}/retry", status_code=202)
-def retry_job(id: str, write: Write, desk: TheDesk) -> JobView:
-    return view(write(lambda db: records.retry(db, get(db, Job, id))), desk)
+def retry_job(id: str, write: Write, services: TheServices) -> JobView:
+    return view(write(lambda db: records.retry(db, get(db, Job, id))), services)

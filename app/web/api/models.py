@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from app.jobs import examining
 from app.web.api.jobs import JobView, view
-from app.web.depends import TheDesk, Write
+from app.web.depends import TheServices, Write
 
 router = APIRouter()
 
@@ -24,8 +24,8 @@ class ModelChoice(BaseModel):
 
 
 @router.get("/health")
-async def health(desk: TheDesk) -> Health:
-    status = desk.rack.status
+async def health(services: TheServices) -> Health:
+    status = services.model_manager.status
     return Health(
         ready=status.loaded is not None,
         model=status.loaded.name if status.loaded else None,
@@ -37,10 +37,10 @@ async def health(desk: TheDesk) -> Health:
 
 
 @router.put("/model", status_code=204)
-def choose_model(body: ModelChoice, desk: TheDesk) -> None:
-    desk.rack.choose(desk.rack.understand(body.model))
+def choose_model(body: ModelChoice, services: TheServices) -> None:
+    services.model_manager.choose(services.model_manager.understand(body.model))
 
 
 @router.post("/exam", status_code=202)
-def sit_exam(write: Write, desk: TheDesk) -> JobView:
-    return view(write(examining.start), desk)
+def sit_exam(write: Write, services: TheServices) -> JobView:
+    return view(write(examining.start), services)

@@ -6,8 +6,8 @@ from app.core.words import NoteState
 from app.store import notes, revisions
 from app.store.database import get
 from app.store.tables import Note, Project
-from app.web.bodies import Edit, Text
-from app.web.depends import Reading, ThrowsOnly, Write
+from app.web.bodies import Edit, TextBody
+from app.web.depends import ReadOnlyDb, ThrowsOnly, Write
 
 router = APIRouter()
 
@@ -25,27 +25,27 @@ def _throw(text: str, project_id: str | None, write: Write, is_blind: bool) -> N
 
 
 @router.get("/inbox")
-def list_inbox(db: Reading) -> list[Note]:
+def list_inbox(db: ReadOnlyDb) -> list[Note]:
     return notes.of(db, None)
 
 
 @router.post("/inbox", status_code=201)
-def throw_into_inbox(body: Text, write: Write, is_blind: ThrowsOnly) -> Note:
+def throw_into_inbox(body: TextBody, write: Write, is_blind: ThrowsOnly) -> Note:
     return _throw(body.text, None, write, is_blind)
 
 
 @router.get("/projects/{id}/notes")
-def list_notes(id: str, db: Reading) -> list[Note]:
+def list_notes(id: str, db: ReadOnlyDb) -> list[Note]:
     return notes.of(db, get(db, Project, id).id)
 
 
 @router.post("/projects/{id}/notes", status_code=201)
-def throw_into_project(id: str, body: Text, write: Write, is_blind: ThrowsOnly) -> Note:
+def throw_into_project(id: str, body: TextBody, write: Write, is_blind: ThrowsOnly) -> Note:
     return _throw(body.text, id, write, is_blind)
 
 
 @router.get("/notes/{id}")
-def read_note(id: str, db: Reading) -> Note:
+def read_note(id: str, db: ReadOnlyDb) -> Note:
     return get(db, Note, id)
 
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from app.store import projects
 from app.store.database import get
 from app.store.tables import Project
-from app.web.depends import Reading, Write
+from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
 
@@ -21,7 +21,7 @@ class ProjectChange(BaseModel):
 
 
 @router.get("/projects")
-def list_projects(db: Reading) -> list[Project]:
+def list_projects(db: ReadOnlyDb) -> list[Project]:
     return projects.every(db)
 
 
@@ -31,7 +31,7 @@ def start_project(body: NewProject, write: Write) -> Project:
 
 
 @router.get("/projects/{id}")
-def read_project(id: str, db: Reading) -> Project:
+def read_project(id: str, db: ReadOnlyDb) -> Project:
     return get(db, Project, id)
 
 

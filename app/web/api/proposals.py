@@ -4,13 +4,13 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from app.core.words import ProposalState
-from app.proposals import queue, review, strands
+from app.proposals import dictation, queue, review
 from app.proposals.kinds import wording_of
 from app.store.database import Db, get
 from app.store.tables import Project, Proposal
 from app.web import deciding
 from app.web.bodies import Few
-from app.web.depends import Reading, TheDesk, Write
+from app.web.depends import ReadOnlyDb, TheServices, Write
 
 router = APIRouter()
 
@@ -22,7 +22,7 @@ class Approval(BaseModel):
     """For an intent that would replace another: leave that one in force."""
     destinations: Few[dict[str, str | None]] = {}
     """For a sorting: another project for a note, or null to leave it in the inbox."""
-    parts: Few[list[strands.Terms]] | None = None
+    parts: Few[list[dictation.Terms]] | None = None
     """For a dictation: the title and project of each part."""
 
 
@@ -34,29 +34,29 @@ def _shown(db: Db, proposal: Proposal) -> Proposal:
 
 
 @router.get("/projects/{id}/proposals")
-def list_pending(id: str, db: Reading) -> list[Proposal]:
+def list_pending(id: str, db: ReadOnlyDb) -> list[Proposal]:
     return [_shown(db, one) for one in queue.pending(db, get(db, Project, id).id)]
 
 
 @router.get("/proposals")
-def list_all_pending(db: Reading) -> list[Proposal]:
+def list_all_pending(db: ReadOnlyDb) -> list[Proposal]:
     """Those of every project, and those about the inbox."""
     return [_shown(db, one) for one in queue.pending(db)]
 
 
 @router.get("/proposals/{id}")
-def read_proposal(id: str, db: Reading) -> Proposal:
+def read_proposal(id: str, db: ReadOnlyDb) -> Proposal:
     return _shown(db, get(db, Proposal, id))
 
 
 @router.post("/proposals/{id}/approve")
-def approve(id: str, write: Write, desk: TheDesk, body: Approval | None = None) -> Proposal:
-    return deciding.approve(desk, write, id, **dict(body or Approval()))
+def approve(id: str, write: Write, services: TheServices, body: Approval | None = None) -> Proposal:
+    return deciding.approve(services, write, id, **dict(body or Approval()))
 
 
 @router.post("/proposals/{id}/renew")
-def renew(id: str, write: Write, desk: TheDesk) -> Proposal:
-    return write(lambda db: _shown(db, deciding.renew(db, desk, id)))
+def renew(id: str, write: Write, services: TheServices) -> Proposal:
+    return write(lambda db: _shown(db, deciding.renew(db, services, id)))
 
 
 @router.post("/proposals/{id}/reject")

@@ -4,12 +4,13 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from app.core.words import ProseKind
-from app.store import prose, sittings
+from app.store import autosave as autosave_store
+from app.store import prose
+from app.store.autosave import Keep, Save, Sitting
 from app.store.database import find, get
-from app.store.sittings import Keep, Save, Sitting
 from app.store.tables import Project, Prose
 from app.web.bodies import Edit, Few
-from app.web.depends import Reading, Write
+from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
 
@@ -51,12 +52,12 @@ class Saved(BaseModel):
     """The prose was merged away or put in the trash meanwhile."""
 
 
-class Choice(BaseModel):
+class RivalChoice(BaseModel):
     keep: Keep
 
 
 @router.get("/projects/{id}/prose")
-def list_prose(id: str, db: Reading) -> list[Prose]:
+def list_prose(id: str, db: ReadOnlyDb) -> list[Prose]:
     return prose.of(db, get(db, Project, id).id)
 
 
@@ -66,7 +67,7 @@ def append_prose(id: str, body: NewProse, write: Write) -> Prose:
 
 
 @router.get("/prose/{id}")
-def read_prose(id: str, db: Reading) -> Prose:
+def read_prose(id: str, db: ReadOnlyDb) -> Prose:
     return get(db, Prose, id)
 
 
@@ -86,8 +87,8 @@ def trash_prose(id: str, write: Write) -> Prose:
 
 
 @router.put("/prose/{id}/text")
-def autosave(id: str, body: Autosave, write: Write, db: Reading) -> Saved:
-    sitting = write(lambda db: sittings.save(db, find(db, Prose, id), body.sent()))
+def autosave(id: str, body: Autosave, write: Write, db: ReadOnlyDb) -> Saved:
+    sitting = write(lambda db: autosave_store.save(db, find(db, Prose, id), body.sent()))
     aside = sitting.rival is not None
     return Saved(
         revision=sitting.revision, aside=aside, removed=aside and find(db, Prose, id).removed
@@ -95,10 +96,10 @@ def autosave(id: str, body: Autosave, write: Write, db: Reading) -> Saved:
 
 
 @router.get("/prose/{id}/rivals")
-def list_rivals(id: str, db: Reading) -> list[Sitting]:
-    return [offer.sitting for offer in sittings.offers(db, find(db, Prose, id).id)]
+def list_rivals(id: str, db: ReadOnlyDb) -> list[Sitting]:
+    return [offer.sitting for offer in autosave_store.offers(db, find(db, Prose, id).id)]
 
 
 @router.post("/rivals/{id}/choose")
-def choose(id: str, body: Choice, write: Write) -> Prose:
-    return write(lambda db: sittings.choose(db, find(db, Sitting, id), body.keep))
+def choose(id: str, body: RivalChoice, write: Write) -> Prose:
+    return write(lambda db: autosave_store.choose(db, find(db, Sitting, id), body.keep))

@@ -9,7 +9,7 @@ from app.core import locating
 from app.store import search
 from app.store.database import get
 from app.store.tables import Prose
-from app.web.depends import Reading
+from app.web.depends import ReadOnlyDb
 
 router = APIRouter()
 
@@ -23,14 +23,14 @@ class Found(BaseModel, from_attributes=True):
     near: bool
 
 
-class Sentence(BaseModel):
+class FoundSentence(BaseModel):
     text: str
     start: int
 
 
 @router.get("/search")
 def find(
-    db: Reading,
+    db: ReadOnlyDb,
     q: str = "",
     project_id: str | None = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 30,
@@ -41,9 +41,9 @@ def find(
 
 
 @router.get("/prose/{id}/find")
-def find_sentence(id: str, db: Reading, q: str = "") -> Sentence | None:
+def find_sentence(id: str, db: ReadOnlyDb, q: str = "") -> FoundSentence | None:
     """The sentence of this prose that a search for `q` shows. `start` counts code points."""
     if match := locating.best(get(db, Prose, id).text, locating.sought(q)):
         sentence, _ = match.sentence()
-        return Sentence(text=sentence.text, start=sentence.start)
+        return FoundSentence(text=sentence.text, start=sentence.start)
     return None

@@ -8,23 +8,23 @@ from pydantic import BaseModel, Field
 from app.core import limits
 from app.core.words import Role
 from app.jobs import interrogating
-from app.jobs.ahead import Expected
+from app.jobs.prefetch import Expected
 from app.store import sessions
 from app.store.database import get
 from app.store.tables import Note, Project, Session, Turn
 from app.web.bodies import at_most
-from app.web.depends import Reading, TheDesk, Write
+from app.web.depends import ReadOnlyDb, TheServices, Write
 
 router = APIRouter()
 
 
-class Said(BaseModel):
+class TurnView(BaseModel):
     role: Role
     text: str
 
 
 class NewSession(BaseModel):
-    turns: Annotated[list[Said], at_most(limits.TURNS_BROUGHT_IN, "turns")] = []
+    turns: Annotated[list[TurnView], at_most(limits.TURNS_BROUGHT_IN, "turns")] = []
 
 
 class Typing(BaseModel):
@@ -33,15 +33,17 @@ class Typing(BaseModel):
 
 
 @router.get("/projects/{id}/sessions")
-def list_sessions(id: str, db: Reading) -> list[Session]:
+def list_sessions(id: str, db: ReadOnlyDb) -> list[Session]:
     return sessions.of(db, get(db, Project, id).id)
 
 
 @router.post("/projects/{id}/sessions", status_code=201)
-def start_session(id: str, write: Write, desk: TheDesk, body: NewSession | None = None) -> Session:
+def start_session(
+    id: str, write: Write, services: TheServices, body: NewSession | None = None
+) -> Session:
     turns = [(turn.role, turn.text) for turn in body.turns] if body else []
     session = write(lambda db: sessions.start(db, id, turns))
-    desk.ahead.expect(Expected(id, session.id))
+    services.prefetcher.expect(Expected(id, session.id))
     return session
 
 
@@ -51,13 +53,13 @@ def harden_note(id: str, write: Write) -> Session:
 
 
 @router.get("/sessions/{id}/turns")
-def list_turns(id: str, db: Reading) -> list[Turn]:
+def list_turns(id: str, db: ReadOnlyDb) -> list[Turn]:
     return sessions.turns(db, get(db, Session, id).id)
 
 
 @router.post("/projects/{id}/typing", status_code=204)
-def read_ahead(id: str, body: Typing, db: Reading, desk: TheDesk) -> None:
+def read_ahead(id: str, body: Typing, db: ReadOnlyDb, services: TheServices) -> None:
     """Say what the writer is about to send, so that the model can start reading. Stores nothing."""
     if body.session_id:
         id = get(db, Session, body.session_id).project_id
-    desk.ahead.expect(Expected(get(db, Project, id).id, body.session_id, body.text))
+    services.prefetcher.expect(Expected(get(db, Project, id).id, body.session_id, body.text))

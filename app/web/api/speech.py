@@ -8,19 +8,19 @@ from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, Field
 
 from app.core import limits
+from app.core.datetimes import Moment
 from app.core.errors import NotFound
-from app.core.moments import Moment
 from app.exchange.naming import file_name, legible, stem
-from app.jobs.desk import Desk
-from app.speech import media, studio
+from app.jobs.services import Services
+from app.speech import media, speech_service
 from app.store import dictations
 from app.store.database import find
 from app.store.dictations import Dictation
 from app.store.tables import Job, now
 from app.web import deciding
 from app.web.api.jobs import JobView, view
-from app.web.bodies import Text
-from app.web.depends import Reading, TheDesk, ThrowsOnly, Write
+from app.web.bodies import TextBody
+from app.web.depends import ReadOnlyDb, TheServices, ThrowsOnly, Write
 
 router, _uploading = APIRouter(), APIRouter(max_body_size=limits.AUDIO_BYTES)
 
@@ -47,11 +47,11 @@ class _About(Language):
         )
 
 
-class Upload(_About):
+class AudioUpload(_About):
     file: UploadFile
 
 
-class Piece(_About):
+class AudioChunk(_About):
     offset: int = Field(ge=0)
     name: str = ""
     live: bool = Field(False, description="The writer is still speaking.")
@@ -69,9 +69,9 @@ class Finished(BaseModel):
     note: bool = True
 
 
-class Speech(Text):
+class Speech(TextBody):
     voice: str | None = None
-    pace: float = Field(1, ge=studio.SLOWEST, le=studio.FASTEST)
+    pace: float = Field(1, ge=speech_service.SLOWEST, le=speech_service.FASTEST)
 
 
 class DictationView(BaseModel):
@@ -84,8 +84,8 @@ class DictationView(BaseModel):
     note_ids: list[str]
 
 
-def _shown(job: Job, desk: Desk, is_blind: bool) -> JobView:
-    return view(job, desk).model_copy(update={"result": None} if is_blind else {})
+def _shown(job: Job, services: Services, is_blind: bool) -> JobView:
+    return view(job, services).model_copy(update={"result": None} if is_blind else {})
 
 
 async def _body(request: Request) -> bytes:
@@ -94,10 +94,15 @@ async def _body(request: Request) -> bytes:
 
 @_uploading.post("/dictations", status_code=202)
 def dictate(
-    upload: Annotated[Upload, Form()], write: Write, desk: TheDesk, is_blind: ThrowsOnly
+    upload: Annotated[AudioUpload, Form()],
+    write: Write,
+    services: TheServices,
+    is_blind: ThrowsOnly,
 ) -> JobView:
     dictation = upload.dictation(upload.file.filename or "")
-    return _shown(desk.dictating.take_file(dictation, upload.file.file, write), desk, is_blind)
+    return _shown(
+        services.dictating.take_file(dictation, upload.file.file, write), services, is_blind
+    )
 
 
 router.include_router(_uploading)
@@ -106,66 +111,70 @@ router.include_router(_uploading)
 @router.put("/dictations/{id}/audio")
 def add_piece(
     id: OwnId,
-    piece: Annotated[Piece, Query()],
+    piece: Annotated[AudioChunk, Query()],
     body: Annotated[bytes, Depends(_body)],
-    desk: TheDesk,
+    services: TheServices,
 ) -> Received:
     """The body is the recording's bytes from `offset` on. Sending any of them again is harmless."""
     dictation = piece.dictation(piece.name, id=id)
-    size = desk.dictating.take_piece(
+    size = services.dictating.take_piece(
         dictation, piece.offset, body, live=piece.live, hands_free=piece.hands_free
     )
-    return Received(size=size, **vars(desk.dictating.underway(id)))
+    return Received(size=size, **vars(services.dictating.underway(id)))
 
 
 @router.post("/dictations/{id}/finish", status_code=202)
-def finish(id: OwnId, body: Finished, desk: TheDesk, is_blind: ThrowsOnly) -> JobView:
-    return _shown(desk.dictating.finish(id, body.size, as_note=body.note), desk, is_blind)
+def finish(id: OwnId, body: Finished, services: TheServices, is_blind: ThrowsOnly) -> JobView:
+    return _shown(services.dictating.finish(id, body.size, as_note=body.note), services, is_blind)
 
 
 @router.post("/dictations/{id}/again", status_code=202)
-def hear_again(id: str, write: Write, desk: TheDesk, body: Language | None = None) -> JobView:
+def hear_again(
+    id: str, write: Write, services: TheServices, body: Language | None = None
+) -> JobView:
     language = body.language if body else None
-    return view(write(lambda db: deciding.hear_again(db, id, language)), desk)
+    return view(write(lambda db: deciding.hear_again(db, id, language)), services)
 
 
 @router.get("/dictations/{id}")
-def read_dictation(id: str, db: Reading) -> DictationView:
+def read_dictation(id: str, db: ReadOnlyDb) -> DictationView:
     dictation = find(db, Dictation, id)
     made = [note.id for note in dictations.notes_of(db, id) if not note.removed]
     return DictationView(**dictation.model_dump(), note_ids=made)
 
 
 @router.get("/dictations/{id}/audio", response_class=Response)
-def download(id: str, db: Reading, desk: TheDesk) -> Response:
+def download(id: str, db: ReadOnlyDb, services: TheServices) -> Response:
     """Exactly the bytes that were sent, whether or not they could be transcribed."""
     dictation = find(db, Dictation, id)
-    if not desk.dictating.recordings.size(id):
+    if not services.dictating.recordings.size(id):
         raise NotFound("This dictation's audio is not in the data folder.")
-    path = desk.dictating.recordings.path(id)
+    path = services.dictating.recordings.path(id)
     suffix, media_type = media.kind_of(path)
     name = file_name(stem(dictation.name) or f"Dictation {dictation.recorded.astimezone():%F %H%M}")
     return FileResponse(path, media_type=media_type, filename=name + suffix)
 
 
 @router.get("/dictations/{id}/sentences/{number}", response_class=Response)
-def hear_sentence(id: str, number: int, db: Reading, desk: TheDesk) -> Response:
+def hear_sentence(id: str, number: int, db: ReadOnlyDb, services: TheServices) -> Response:
     """Counting from 0."""
     said = find(db, Dictation, id).said
     if not 0 <= number < len(said):
         raise NotFound("This dictation has no such sentence.")
     start, end = said[number].start - _CLIP_MARGIN_SECONDS, said[number].end + _CLIP_MARGIN_SECONDS
-    sound = desk.studio.clip(desk.dictating.recordings.path(id), max(start, 0), end)
+    sound = services.speech_service.clip(services.dictating.recordings.path(id), max(start, 0), end)
     return Response(sound, media_type="audio/wav")
 
 
 @router.post("/speech", response_class=Response)
-def speak(body: Speech, desk: TheDesk) -> Response:
-    return Response(desk.studio.say(body.text, body.voice, body.pace), media_type="audio/wav")
+def speak(body: Speech, services: TheServices) -> Response:
+    return Response(
+        services.speech_service.say(body.text, body.voice, body.pace), media_type="audio/wav"
+    )
 
 
 @router.post("/speech/script")
-def divide(body: Text) -> list[str]:
+def divide(body: TextBody) -> list[str]:
     """A long text without its markup, in pieces to ask for one at a time."""
     from app.speech.script import script  # Its parser would slow every start.
 
@@ -173,5 +182,7 @@ def divide(body: Text) -> list[str]:
 
 
 @router.get("/speech/voices")
-def list_voices(desk: TheDesk) -> list[dict[str, str]]:
-    return [{"id": name, "title": title} for name, title in desk.studio.speakers().items()]
+def list_voices(services: TheServices) -> list[dict[str, str]]:
+    return [
+        {"id": name, "title": title} for name, title in services.speech_service.speakers().items()
+    ]

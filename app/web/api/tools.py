@@ -4,16 +4,17 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from app.core.signature import Signature, Value
-from app.jobs import calling
-from app.jobs.desk import Desk
-from app.proposals import calls, clippings, running
+from app.jobs.propose import tool as tool_job
+from app.jobs.services import Services
+from app.proposals import clippings, run_tool
+from app.proposals import tool as tool_proposal
 from app.store import sessions
 from app.store.database import get
 from app.store.tables import Note, Proposal
-from app.tools import search, shelf
+from app.tools import search, tool_registry
 from app.web.api.jobs import JobView, view
 from app.web.bodies import Few
-from app.web.depends import Reading, TheDesk, Write
+from app.web.depends import ReadOnlyDb, TheServices, Write
 
 router = APIRouter()
 
@@ -37,7 +38,7 @@ class Address(BaseModel):
     address: str
 
 
-class Request(BaseModel):
+class ToolRequest(BaseModel):
     text: str = ""
 
 
@@ -45,12 +46,12 @@ class Values(BaseModel):
     values: Few[dict[str, Value]]
 
 
-class Word(BaseModel):
+class RunOrder(BaseModel):
     fingerprint: str | None = None
     again: bool = False
 
 
-class CallView(BaseModel):
+class CallDetails(BaseModel):
     tool: str
     values: dict[str, Value]
     shown: dict[str, str]
@@ -60,75 +61,75 @@ class CallView(BaseModel):
     job: JobView | None
 
 
-def _tools(desk: Desk) -> list[ToolView]:
-    with desk.store.read() as db:
+def _tools(services: Services) -> list[ToolView]:
+    with services.store.read() as db:
         return [
             ToolView(**dict(one.tool.signature), on=one.slot.on, failures=one.slot.failures)
-            for one in shelf.every(db)
+            for one in tool_registry.every(db)
         ]
 
 
 @router.get("/tools")
-def list_tools(desk: TheDesk) -> list[ToolView]:
-    return _tools(desk)
+def list_tools(services: TheServices) -> list[ToolView]:
+    return _tools(services)
 
 
 @router.post("/tools/read")
-def read_the_file_again(desk: TheDesk) -> Tools:
-    desk.toolbox.read()
-    return Tools(tools=_tools(desk), faults=desk.toolbox.faults)
+def read_the_file_again(services: TheServices) -> Tools:
+    services.toolbox.read()
+    return Tools(tools=_tools(services), faults=services.toolbox.faults)
 
 
 @router.put("/tools/search/address", status_code=204)
-def set_up_search(body: Address, desk: TheDesk) -> None:
+def set_up_search(body: Address, services: TheServices) -> None:
     """An empty address takes web search away."""
-    with desk.store.write() as db:
-        shelf.search_at(db, body.address)
+    with services.store.write() as db:
+        tool_registry.search_at(db, body.address)
 
 
 @router.post("/tools/search/test", status_code=204)
-def test_search(db: Reading) -> None:
-    search.probe(shelf.named(db, shelf.SEARCH).tool)
+def test_search(db: ReadOnlyDb) -> None:
+    search.probe(tool_registry.named(db, tool_registry.SEARCH).tool)
 
 
 @router.patch("/tools/{name}", status_code=204)
-def switch_tool(name: str, body: Switch, desk: TheDesk) -> None:
-    with desk.store.write() as db:
-        shelf.named(db, name).slot.switch(on=body.on)
+def switch_tool(name: str, body: Switch, services: TheServices) -> None:
+    with services.store.write() as db:
+        tool_registry.named(db, name).slot.switch(on=body.on)
 
 
 @router.post("/sessions/{id}/tools/{name}", status_code=202)
 def propose_call(
-    id: str, name: str, write: Write, desk: TheDesk, body: Request | None = None
+    id: str, name: str, write: Write, services: TheServices, body: ToolRequest | None = None
 ) -> JobView:
     text = body.text if body else ""
-    return view(write(lambda db: calling.start(db, sessions.usable(db, id), name, text)), desk)
+    return view(write(lambda db: tool_job.start(db, sessions.usable(db, id), name, text)), services)
 
 
 @router.get("/proposals/{id}/call")
-def read_call(id: str, db: Reading, desk: TheDesk) -> CallView:
-    seen = calls.view(db, get(db, Proposal, id))
-    return CallView(
+def read_call(id: str, db: ReadOnlyDb, services: TheServices) -> CallDetails:
+    seen = tool_proposal.view(db, get(db, Proposal, id))
+    return CallDetails(
         tool=seen.call.tool,
         values=seen.call.values,
         shown=dict(seen.call.shown),
         fingerprint=seen.call.fingerprint,
         objection=seen.objection,
         ran_before=seen.ran_before is not None,
-        job=view(seen.job, desk) if seen.job else None,
+        job=view(seen.job, services) if seen.job else None,
     )
 
 
 @router.patch("/proposals/{id}/call")
 def edit_call(id: str, body: Values, write: Write) -> Proposal:
-    return write(lambda db: calls.edit(db, get(db, Proposal, id), body.values))
+    return write(lambda db: tool_proposal.edit(db, get(db, Proposal, id), body.values))
 
 
 @router.post("/proposals/{id}/run", status_code=202)
-def run_call(id: str, write: Write, desk: TheDesk, body: Word | None = None) -> JobView:
+def run_call(id: str, write: Write, services: TheServices, body: RunOrder | None = None) -> JobView:
     """Approve a call, and get its job."""
-    terms = (body or Word()).model_dump()
-    return view(write(lambda db: running.run(db, get(db, Proposal, id), **terms)), desk)
+    terms = (body or RunOrder()).model_dump()
+    return view(write(lambda db: run_tool.run(db, get(db, Proposal, id), **terms)), services)
 
 
 @router.post("/proposals/{id}/results/{number}/keep", status_code=201)

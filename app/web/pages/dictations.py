@@ -10,8 +10,9 @@ from app.core import limits
 from app.core.errors import NotFound
 from app.core.spoken import written
 from app.core.text import digest
-from app.jobs import dictating, records
-from app.proposals import queue, review, strands
+from app.jobs import records, transcribing
+from app.proposals import dictation as dictation_proposal
+from app.proposals import queue, review
 from app.proposals.preview import Preview, preview
 from app.store import dictations
 from app.store.database import Db, find, get
@@ -27,7 +28,7 @@ _AT_ONCE = 50
 
 
 @dataclass(frozen=True)
-class Row:
+class DictationRow:
     dictation: Dictation
     job: Job | None
     text: str
@@ -35,7 +36,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Source:
+class DictationSource:
     """What a note's page shows of the dictation behind it."""
 
     dictation: Dictation
@@ -43,23 +44,23 @@ class Source:
     previews: list[Preview]
 
 
-def source_of(db: Db, note_id: str) -> Source | None:
+def source_of(db: Db, note_id: str) -> DictationSource | None:
     if (found := dictations.behind(db, note_id)) is None:
         return None
     waiting = (
         one for one in queue.pending(db) if one.note_id == note_id and one.kind == "dictation"
     )
-    return Source(*found, [preview(db, one) for one in waiting])
+    return DictationSource(*found, [preview(db, one) for one in waiting])
 
 
 def unheard(db: Db) -> int:
-    return sum(job.kind in (dictating.LIVE, dictating.FILE) for job in records.live(db))
+    return sum(job.kind in (transcribing.LIVE, transcribing.FILE) for job in records.live(db))
 
 
-def _row(db: Db, dictation: Dictation) -> Row:
+def _row(db: Db, dictation: Dictation) -> DictationRow:
     made = [note for note in dictations.notes_of(db, dictation.id) if not note.removed]
     job = next(reversed(records.about(db, dictation.id)), None)
-    return Row(dictation, job, written(dictation.said[:8]), made)
+    return DictationRow(dictation, job, written(dictation.said[:8]), made)
 
 
 @router.get("/throw")
@@ -77,7 +78,7 @@ def list_dictations(
         rows=[_row(page.db, one) for one in found[:_AT_ONCE]],
         older=skip + _AT_ONCE if found[_AT_ONCE:] else None,
         unheard=unheard(page.db),
-        step=page.desk.studio.step,
+        step=page.services.speech_service.step,
         every=every,
         most_bytes=limits.AUDIO_BYTES,
     )
@@ -86,12 +87,12 @@ def list_dictations(
 @router.get("/dictations/{id}")
 def show_dictation(id: str, page: Page) -> Response:
     row = _row(page.db, find(page.db, Dictation, id))
-    return page.show("dictation.html", row=row, step=page.desk.studio.step)
+    return page.show("dictation.html", row=row, step=page.services.speech_service.step)
 
 
 @router.post("/dictations/{id}/keep")
 def keep_as_note(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: dictating.keep_as_note(db, find(db, Dictation, id)))
+    write(lambda db: transcribing.keep_as_note(db, find(db, Dictation, id)))
     return page.stay()
 
 
@@ -109,7 +110,7 @@ def hear_again(
 @router.post("/dictations/{id}/salvage")
 def salvage(id: str, page: Page, write: Write) -> Response:
     """Works on a copy, so that the rest can still arrive. The same audio is copied once."""
-    cut_off, recordings = find(page.db, Dictation, id), page.desk.dictating.recordings
+    cut_off, recordings = find(page.db, Dictation, id), page.services.dictating.recordings
     copy = Dictation(
         id=digest(id, str(recordings.size(id)))[:32],
         **cut_off.model_dump(include={"project_id", "recorded", "chosen_language"}),
@@ -118,7 +119,7 @@ def salvage(id: str, page: Page, write: Write) -> Response:
         raise NotFound("This dictation's audio is not in the data folder.")
     if not page.db.get(Dictation, copy.id):
         with recordings.path(id).open("rb") as audio:
-            page.desk.dictating.take_file(copy, audio, write)
+            page.services.dictating.take_file(copy, audio, write)
     return page.go("/dictations")
 
 
@@ -132,7 +133,7 @@ def approve_parts(
     joins: Annotated[list[int] | None, Form()] = None,
 ) -> Response:
     terms = [
-        strands.Terms(*given, joins=at in (joins or ()))
+        dictation_proposal.Terms(*given, joins=at in (joins or ()))
         for at, given in enumerate(zip(title, project_id, strict=False))
     ]
     write(lambda db: review.approve(db, get(db, Proposal, id), parts=terms))

@@ -14,8 +14,8 @@ from app.jobs import checking, records
 from app.store import reports
 from app.store.database import Db, find, get
 from app.store.outline import Node, Outline
-from app.store.reports import Cell, Drift, Ledger
-from app.store.tables import Intent, Job, Project, Prose, Report
+from app.store.reports import Cell, Drift, Standings
+from app.store.tables import CheckReport, Intent, Job, Project, Prose
 from app.web.depends import Write
 from app.web.page import Field, Page
 
@@ -25,20 +25,20 @@ _ROWS = 40
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ProseStatus:
     """How one piece of prose stands, leaving aside any that it holds."""
 
     outline: Outline
     cells: list[Cell]
-    report: Report | None
+    report: CheckReport | None
     job: Job | None
 
     @classmethod
-    def of(cls, db: Db, scene: Prose) -> "Verdict":
-        ledger = Ledger(db, scene.project_id, scene.id, lambda scenes: scenes[:1])
-        node = ledger.outline[scene.id]
-        job = checking.latest(db, ledger, node)
-        return cls(ledger.outline, ledger.row(node), ledger.report(node), job)
+    def of(cls, db: Db, scene: Prose) -> "ProseStatus":
+        standings = Standings(db, scene.project_id, scene.id, lambda scenes: scenes[:1])
+        node = standings.outline[scene.id]
+        job = checking.latest(db, standings, node)
+        return cls(standings.outline, standings.row(node), standings.report(node), job)
 
     @property
     def drifts(self) -> list[Drift]:
@@ -47,13 +47,13 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class MarkedParagraph:
     runs: list[tuple[str, bool]]
     """Its text in pieces, each with whether it is part of a finding."""
     drifts: list[Drift]
 
 
-def _paragraphs(text: str, drifts: Sequence[Drift]) -> Iterator[Paragraph]:
+def _paragraphs(text: str, drifts: Sequence[Drift]) -> Iterator[MarkedParagraph]:
     for span in paragraphs(text):
         start, end = span.start, span.end
         here = [one for one in drifts if start <= one.start < end]
@@ -63,7 +63,7 @@ def _paragraphs(text: str, drifts: Sequence[Drift]) -> Iterator[Paragraph]:
             (text[left:right], any(low <= left < high for low, high in marked))
             for left, right in pairwise(cuts)
         ]
-        yield Paragraph(runs, here)
+        yield MarkedParagraph(runs, here)
 
 
 @router.get("/projects/{id}/drift")
@@ -80,18 +80,18 @@ def drift_map(
     def pick(scenes: list[Node]) -> list[Node]:
         return [node for node in scenes if node.id in found or not flagged][skip:][: _ROWS + 1]
 
-    ledger = Ledger(page.db, id, under, pick)
+    standings = Standings(page.db, id, under, pick)
     return page.show(
         "drift.html",
         project,
-        outline=ledger.outline,
-        intents=ledger.intents,
-        rows=[(node, ledger.row(node)) for node in ledger.scenes[:_ROWS]],
+        outline=standings.outline,
+        intents=standings.intents,
+        rows=[(node, standings.row(node)) for node in standings.scenes[:_ROWS]],
         job=records.latest(page.db, Move.CHECK, id),
-        under=ledger.outline.get(under),
+        under=standings.outline.get(under),
         flagged=flagged,
         earlier=max(skip - _ROWS, 0) if skip else None,
-        later=skip + _ROWS if len(ledger.scenes) > _ROWS else None,
+        later=skip + _ROWS if len(standings.scenes) > _ROWS else None,
     )
 
 
@@ -104,7 +104,7 @@ def check_manuscript(id: str, page: Page, write: Write) -> Response:
 @router.get("/prose/{id}/drift")
 def findings(id: str, page: Page) -> Response:
     scene = get(page.db, Prose, id)
-    verdict = Verdict.of(page.db, scene)
+    verdict = ProseStatus.of(page.db, scene)
     return page.show(
         "findings.html",
         find(page.db, Project, scene.project_id),

@@ -18,5 +18,5 @@ def confirm(id: str, page: Page) -> Response:
 @router.post("/trash/{id}/delete")
 def delete(id: str, page: Page) -> Response:
     page.db.close()  # An open reading would keep the old pages in SQLite's log.
-    page.desk.eraser.erase(id)
+    page.services.eraser.erase(id)
     return page.go("/trash?deleted=true")

@@ -10,7 +10,7 @@ from app.core.words import ProseKind
 from app.exchange import differences, limits
 from app.exchange.blocks import ends_a_sentence
 from app.exchange.choices import UNMENDED, Keep, KeepAll, Mending, ReadAs
-from app.exchange.report import MOSTLY_EMPTY, Paragraph, Report, paragraphs
+from app.exchange.report import MOSTLY_EMPTY, ImportReport, PreviewParagraph, paragraphs
 from app.jobs import importing, records
 from app.store.database import Db, get
 from app.store.origins import Origin
@@ -60,7 +60,7 @@ def choose(id: str, page: Page) -> Response:
 @router.get("/imports/{id}")
 def follow(id: str, page: Page) -> Response:
     job = importing.named(page.db, id)
-    report = Report.model_validate(job.result) if job.result else None
+    report = ImportReport.model_validate(job.result) if job.result else None
     project_id = report.project_id if report else job.project_id
     project = get(page.db, Project, project_id) if project_id else None
     return page.show("imported.html", project, job=job, report=report, mostly_empty=MOSTLY_EMPTY)
@@ -91,7 +91,7 @@ def go_on(
 @router.get("/imports/{id}/split")
 def offer_mending(id: str, page: Page) -> Response:
     job = importing.named(page.db, id)
-    files = paragraphs(importing.parcel_of(job, page.desk.uploads, Watch()))
+    files = paragraphs(importing.portable_of(job, page.services.uploads, Watch()))
     mending = importing.mending_of(job)
     found = [one.place for some in files.values() for one in some if one.starts in _CHAPTERS]
     starts = {*found, *mending.mark} - set(mending.unmark)
@@ -107,8 +107,10 @@ def offer_mending(id: str, page: Page) -> Response:
     )
 
 
-def _by_chapter(some: list[Paragraph], starts: set[str], *, is_long: bool) -> list[list[Paragraph]]:
-    chapters: list[list[Paragraph]] = []
+def _by_chapter(
+    some: list[PreviewParagraph], starts: set[str], *, is_long: bool
+) -> list[list[PreviewParagraph]]:
+    chapters: list[list[PreviewParagraph]] = []
     for one in some:
         if one.place in starts or not chapters:
             chapters.append([one])

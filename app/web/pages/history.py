@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
 from app.core.diff import condensed, diff
-from app.store import merged, milestones, prose, revisions, sittings, trash, versions
+from app.store import autosave, merged, prose, revisions, snapshots, trash, versions
 from app.store.database import find, get
-from app.store.milestones import Milestone
+from app.store.snapshots import Snapshot
 from app.store.tables import Project, Prose
 from app.web.depends import Write
 from app.web.page import Field, Page
@@ -25,7 +25,7 @@ def history(
     id: str, page: Page, number: Number = None, newest: Number = None, snapshot: str | None = None
 ) -> Response:
     db, scene = page.db, find(page.db, Prose, id)
-    named = find(db, Milestone, snapshot) if snapshot else None
+    named = find(db, Snapshot, snapshot) if snapshot else None
     shown = revisions.at(db, id, named.clock) if named else None
     gone = merged.of(db, scene)
     latest = gone.last.number if gone else scene.revision
@@ -38,14 +38,14 @@ def history(
         gone=gone,
         absorbed=merged.into(db, scene),
         held=prose.trashed_with(db, scene) if scene.removed else [],
-        offers=sittings.offers(db, id),
+        offers=autosave.offers(db, id),
         shown=shown,
         named=named,
         pieces=condensed(diff(shown.state["text"], scene.text)),
         versions=listed[:_AT_ONCE],
         newest=newest,
         older=listed[-1].number if len(listed) > _AT_ONCE else None,
-        snapshots=milestones.of(db, scene.project_id, scene),
+        snapshots=snapshots.of(db, scene.project_id, scene),
     )
 
 
@@ -59,30 +59,30 @@ def restore_revision(
 
 @router.post("/prose/{id}/snapshots")
 def snapshot_scene(id: str, page: Page, write: Write, name: Field = "") -> Response:
-    write(lambda db: milestones.take(db, get(db, Prose, id), name))
+    write(lambda db: snapshots.take(db, get(db, Prose, id), name))
     return page.stay()
 
 
 @router.post("/projects/{id}/snapshots")
 def snapshot_manuscript(id: str, page: Page, write: Write, name: Field = "") -> Response:
-    write(lambda db: milestones.take(db, get(db, Project, id), name))
+    write(lambda db: snapshots.take(db, get(db, Project, id), name))
     return page.stay()
 
 
 @router.get("/snapshots/{id}")
 def show_snapshot(id: str, page: Page) -> Response:
-    snapshot = find(page.db, Milestone, id)
+    snapshot = find(page.db, Snapshot, id)
     return page.show(
         "snapshot.html",
         get(page.db, Project, snapshot.project_id),
         snapshot=snapshot,
-        changes=milestones.changes(page.db, snapshot),
+        changes=snapshots.changes(page.db, snapshot),
     )
 
 
 @router.post("/snapshots/{id}/restore")
 def restore_snapshot(id: str, page: Page, write: Write) -> Response:
-    before = write(lambda db: milestones.restore(db, find(db, Milestone, id)))
+    before = write(lambda db: snapshots.restore(db, find(db, Snapshot, id)))
     return page.go(f"/projects/{before.project_id}/prose")
 
 
@@ -98,7 +98,7 @@ def show_trash(
         typed=trash.typed_into(page.db),
         older=older,
         deleted=deleted,
-        aftermath=page.desk.eraser.aftermath(page.db),
+        aftermath=page.services.eraser.aftermath(page.db),
     )
 
 

@@ -23,7 +23,7 @@ def home(page: Page, skip: Skip = 0) -> Response:
         older=skip + AT_ONCE if inbox[AT_ONCE:] else None,
         filing=filing(page),
         unheard=dictations.unheard(page.db),
-        shelf=None if page.desk.settings.now.model else models.shelf(page),
+        model_list=None if page.services.settings.now.model else models.model_list(page),
     )
 
 

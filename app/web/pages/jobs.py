@@ -14,7 +14,7 @@ router = APIRouter()
 
 @router.post("/jobs/{id}/cancel")
 def cancel(id: str, page: Page) -> Response:
-    page.desk.runner.cancel(id)
+    page.services.runner.cancel(id)
     return page.stay()
 
 

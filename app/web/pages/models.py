@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from app.engine import catalogue
-from app.engine.catalogue import Offer
-from app.engine.library import Shelved
+from app.engine.catalogue import CatalogueModel
+from app.engine.library import InstalledModel
 from app.jobs import examining, records
 from app.web.depends import Write
 from app.web.page import Field, Page
@@ -16,44 +16,46 @@ router = APIRouter()
 
 
 @dataclass(frozen=True)
-class Shelf:
-    here: list[Shelved]
-    offers: list[Offer]
+class ModelList:
+    here: list[InstalledModel]
+    offers: list[CatalogueModel]
     """Those still to be downloaded."""
-    recommended: Offer
-    starter: Offer
+    recommended: CatalogueModel
+    starter: CatalogueModel
     memory: int
 
 
-def shelf(page: Page) -> Shelf:
-    library, memory = page.desk.rack.loader.library, catalogue.machine_memory()
+def model_list(page: Page) -> ModelList:
+    library, memory = page.services.model_manager.loader.library, catalogue.machine_memory()
     offers = [offer for offer in catalogue.OFFERS.values() if not library.has(offer.name)]
     recommended = catalogue.recommended(memory)
-    return Shelf(library.shelved(), offers, recommended, catalogue.STARTER_SET, memory)
+    return ModelList(library.installed(), offers, recommended, catalogue.STARTER_SET, memory)
 
 
 @router.get("/models")
 def show_models(page: Page) -> Response:
-    return page.show("models.html", shelf=shelf(page), job=records.latest(page.db, examining.KIND))
+    return page.show(
+        "models.html", model_list=model_list(page), job=records.latest(page.db, examining.KIND)
+    )
 
 
 @router.post("/models")
 def choose(page: Page, model: Field = "") -> Response:
-    page.desk.rack.choose(page.desk.rack.understand(model))
+    page.services.model_manager.choose(page.services.model_manager.understand(model))
     return page.stay()
 
 
 @router.post("/models/stop")
 def stop(page: Page) -> Response:
-    page.desk.rack.stop_changing()
+    page.services.model_manager.stop_changing()
     return page.stay()
 
 
 @router.post("/models/exam")
 def examine(page: Page, write: Write, model: Field = "") -> Response:
-    rack = page.desk.rack
-    choice = rack.understand(model)
-    if not (rack.status.loaded and rack.status.loaded.choice == choice):
-        rack.choose(choice)
+    model_manager = page.services.model_manager
+    choice = model_manager.understand(model)
+    if not (model_manager.status.loaded and model_manager.status.loaded.choice == choice):
+        model_manager.choose(choice)
     write(examining.start)
     return page.stay()

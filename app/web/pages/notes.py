@@ -25,16 +25,16 @@ Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
 @dataclass(frozen=True)
-class Filing:
+class FilingStatus:
     """By note: the latest request to file it, and the proposal that waits."""
 
     jobs: dict[str | None, Job]
     previews: dict[str | None, Preview]
 
 
-def filing(page: Page) -> Filing:
+def filing(page: Page) -> FilingStatus:
     waiting = (one for one in queue.pending(page.db) if one.kind in _ABOUT_THE_INBOX)
-    return Filing(
+    return FilingStatus(
         {
             job.subject_id: job
             for job in records.about_the_inbox(page.db)

@@ -6,12 +6,12 @@ from fastapi.responses import Response
 from app import sample
 from app.core.words import EntryKind, NoteState
 from app.jobs import interrogating
-from app.jobs.ahead import Expected
+from app.jobs.prefetch import Expected
 from app.proposals import queue
-from app.stance.card import Card
 from app.store import cards, intents, notes, projects, revisions, sessions
 from app.store.database import Db, get
 from app.store.tables import Intent, Note, Project, Session
+from app.voice_card.card import Card
 from app.web.depends import Write
 from app.web.page import Field, Page
 

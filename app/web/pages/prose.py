@@ -7,14 +7,14 @@ from fastapi.responses import Response
 
 from app.core.diff import condensed, diff
 from app.jobs import interrogating
-from app.store import merged, milestones, prose, sessions, sittings, sparring
+from app.store import autosave, merged, prose, sessions, snapshots, sparring
+from app.store.autosave import Keep, Sitting
 from app.store.database import Db, find, get
 from app.store.outline import Outline
-from app.store.sittings import Keep, Sitting
 from app.store.tables import Project, Prose, Session
-from app.web.depends import Reading, Write
+from app.web.depends import ReadOnlyDb, Write
 from app.web.page import Field, Page
-from app.web.pages.drift import Verdict
+from app.web.pages.drift import ProseStatus
 from app.web.pages.sparring import pane
 from app.web.rendering import render
 
@@ -25,7 +25,7 @@ router = APIRouter()
 def manuscript(id: str, page: Page) -> Response:
     project, outline = get(page.db, Project, id), Outline.of(page.db, id)
     return page.show(
-        "manuscript.html", project, outline=outline, snapshots=milestones.of(page.db, id)
+        "manuscript.html", project, outline=outline, snapshots=snapshots.of(page.db, id)
     )
 
 
@@ -35,10 +35,10 @@ def append(id: str, page: Page, write: Write, title: Field = "", text: Field = "
 
 
 @router.get("/projects/{id}/outline")
-def outline_rows(id: str, db: Reading) -> Response:
+def outline_rows(id: str, db: ReadOnlyDb) -> Response:
     """Apart from the pages, which would otherwise send all of it each time that they refresh."""
     outline = Outline.of(db, get(db, Project, id).id)
-    return render("parts/outline_rows.html", outline=outline, contested=sittings.contested(db))
+    return render("parts/outline_rows.html", outline=outline, contested=autosave.contested(db))
 
 
 @router.get("/prose/{id}")
@@ -49,7 +49,7 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
     if scene.removed and "hx-request" not in page.request.headers:
         home = merged.home(db, scene)
         return page.go(f"/prose/{home.id}/history" if home.removed else f"/prose/{home.id}")
-    verdict = Verdict.of(db, get(db, Prose, id))
+    verdict = ProseStatus.of(db, get(db, Prose, id))
     return page.show(
         "editor.html",
         find(db, Project, scene.project_id),
@@ -58,7 +58,7 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
         lineage=verdict.outline.lineage(id),
         rivals=[
             (offer, condensed(diff(scene.text, offer.text)))
-            for offer in sittings.offers(db, id)[:1]
+            for offer in autosave.offers(db, id)[:1]
         ],
         drafts=sparring.with_own_words(db, scene.project_id),
         pane=pane(db, draft) if draft else None,
@@ -67,7 +67,7 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
 
 @router.post("/rivals/{id}/choose")
 def choose(id: str, page: Page, write: Write, keep: Annotated[Keep, Form()]) -> Response:
-    write(lambda db: sittings.choose(db, find(db, Sitting, id), keep))
+    write(lambda db: autosave.choose(db, find(db, Sitting, id), keep))
     return page.stay()
 
 

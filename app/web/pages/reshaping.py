@@ -24,14 +24,14 @@ _IDEAS_OFFERED = 30
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RequestStatus:
     """The latest request, and the proposals of its kind: all that wait, then a few decided."""
 
     job: Job | None
     previews: list[Preview]
 
 
-def outcome(db: Db, job: Job | None, proposals: Sequence[Proposal]) -> Outcome:
+def outcome(db: Db, job: Job | None, proposals: Sequence[Proposal]) -> RequestStatus:
     waiting = [one for one in proposals if one.state is ProposalState.PENDING]
     waiting.sort(key=lambda one: one.job_id != (job and job.id))
     decided = sorted(
@@ -40,7 +40,7 @@ def outcome(db: Db, job: Job | None, proposals: Sequence[Proposal]) -> Outcome:
         reverse=True,
     )
     shown = [*waiting, *(one for _, one in decided[:_DECIDED_SHOWN])]
-    return Outcome(job, [preview(db, one) for one in shown])
+    return RequestStatus(job, [preview(db, one) for one in shown])
 
 
 @router.get("/projects/{id}/restructure")

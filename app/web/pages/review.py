@@ -39,14 +39,14 @@ def approve(
     seen: Seen = None,
 ) -> Response:
     deciding.approve(
-        page.desk, write, id, retire_conflicts=retire_conflicts, keep_both=keep_both, seen=seen
+        page.services, write, id, retire_conflicts=retire_conflicts, keep_both=keep_both, seen=seen
     )
     return page.stay()
 
 
 @router.post("/proposals/{id}/renew")
 def renew(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: deciding.renew(db, page.desk, id))
+    write(lambda db: deciding.renew(db, page.services, id))
     return page.stay()
 
 
@@ -75,7 +75,7 @@ def approve_reworded(
     retire_conflicts: Flag = False,
     seen: Seen = None,
 ) -> Response:
-    deciding.approve(page.desk, write, id, text, retire_conflicts=retire_conflicts, seen=seen)
+    deciding.approve(page.services, write, id, text, retire_conflicts=retire_conflicts, seen=seen)
     return page.stay()
 
 

@@ -8,7 +8,7 @@ from fastapi.responses import Response
 from app.store import mentions, notes, search
 from app.store.database import get
 from app.store.tables import Project
-from app.web.depends import Reading
+from app.web.depends import ReadOnlyDb
 from app.web.page import Page
 from app.web.rendering import render
 
@@ -57,7 +57,7 @@ def find(
 
 
 @router.get("/projects/{id}/mentions")
-def offer_mentions(id: str, db: Reading, q: str = "") -> Response:
+def offer_mentions(id: str, db: ReadOnlyDb, q: str = "") -> Response:
     get(db, Project, id)
     found = mentions.candidates(db, id, q) if q.strip() else notes.latest(db, id, _OFFERED_UNASKED)
     return render("parts/mentions.html", found=[(one.noun, mentions.label(one)) for one in found])

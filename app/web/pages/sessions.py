@@ -9,14 +9,15 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.words import Move, Request, Role
-from app.jobs import calling, distilling, interrogating, proposing, records
-from app.jobs.ahead import Expected
-from app.jobs.offers import offers
+from app.jobs import distilling, interrogating, proposing, records
+from app.jobs.prefetch import Expected
+from app.jobs.propose import tool
+from app.jobs.tool_offers import offers
 from app.proposals import queue
 from app.proposals.preview import Preview, preview
-from app.store import sessions, sights
+from app.store import prompt_log, sessions
 from app.store.database import Db, find, get
-from app.store.sights import Sight
+from app.store.prompt_log import PromptLog
 from app.store.tables import Intent, Job, Note, Project, Session, Turn
 from app.web.depends import Write
 from app.web.page import Field, Page
@@ -83,7 +84,7 @@ def show_session(id: str, page: Page) -> Response:
     db, session = page.db, get(page.db, Session, id)
     page.expect(Expected(session.project_id, id))
     moments = _moments(db, session)
-    witnessed = sights.kept_for(db, session.id)
+    witnessed = prompt_log.kept_for(db, session.id)
     replies = [one.job for one in moments if one.job and one.job.id in witnessed]
     return page.show(
         "session.html",
@@ -92,7 +93,7 @@ def show_session(id: str, page: Page) -> Response:
         note=find(db, Note, session.note_id) if session.note_id else None,
         moments=moments,
         offers=offers(db, moments[-1].turns if moments else []),
-        sight=db.get(Sight, replies[-1].id) if replies else None,
+        log=db.get(PromptLog, replies[-1].id) if replies else None,
         witnessed=witnessed,
     )
 
@@ -106,11 +107,11 @@ def say(id: str, page: Page, write: Write, text: Field = "", act: Field = "") ->
         if act == "propose":
             return proposing.start(db, session, text)
         if act.startswith("tool "):
-            return calling.start(db, session, act.removeprefix("tool "), text)
+            return tool.start(db, session, act.removeprefix("tool "), text)
         return interrogating.start(db, session, text, as_an_idea=act == "question")
 
     job = write(start)
-    page.desk.ahead.expect(Expected(job.project_id or "", id))
+    page.services.prefetcher.expect(Expected(job.project_id or "", id))
     return page.stay()
 
 

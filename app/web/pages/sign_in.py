@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse, Response
 from app.core.errors import Invalid, TooMuch
 from app.remote import pairing
 from app.web.access import DEVICE_COOKIE, Access, admit
-from app.web.depends import TheLedger
+from app.web.depends import TheRegistry
 from app.web.page import Field
 from app.web.rendering import render
 
@@ -43,7 +43,7 @@ async def by_link(request: Request, code: str = "", pair: str = "") -> Response:
 @router.post("/sign-in")
 def by_form(
     request: Request,
-    ledger: TheLedger,
+    registry: TheRegistry,
     token: Field = "",
     pair: Field = "",
     name: Field = "",
@@ -51,7 +51,7 @@ def by_form(
 ) -> Response:
     if pair or request.state.is_public:
         try:
-            return admit(DEVICE_COOKIE, pairing.redeem(ledger, pair, name, form), secure=True)
+            return admit(DEVICE_COOKIE, pairing.redeem(registry, pair, name, form), secure=True)
         except (Invalid, TooMuch) as error:
             return render(
                 "pair.html", 401, code=pair, name=name, form=token_hex(16), trouble=str(error)

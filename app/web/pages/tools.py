@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from app.proposals import calls, clippings, running
+from app.proposals import clippings, run_tool, tool
 from app.store.database import get
 from app.store.tables import Proposal
-from app.tools import search, shelf
+from app.tools import search, tool_registry
 from app.web.depends import Write
 from app.web.page import Field, Page
 
@@ -20,8 +20,8 @@ Texts = Annotated[list[str], Form()]
 
 @router.get("/tools")
 def show_tools(page: Page) -> Response:
-    own = {one.tool.name: one for one in shelf.every(page.db)}
-    web, toolbox = own.pop(shelf.SEARCH, None), page.desk.toolbox
+    own = {one.tool.name: one for one in tool_registry.every(page.db)}
+    web, toolbox = own.pop(tool_registry.SEARCH, None), page.services.toolbox
     return page.show(
         "tools.html",
         web=web,
@@ -34,40 +34,40 @@ def show_tools(page: Page) -> Response:
 
 @router.post("/tools/read")
 def read_the_file_again(page: Page) -> Response:
-    page.desk.toolbox.read()
+    page.services.toolbox.read()
     return page.stay()
 
 
 @router.post("/tools/example")
 def start_from_the_example(page: Page) -> Response:
-    page.desk.toolbox.start_from_the_example()
+    page.services.toolbox.start_from_the_example()
     return page.stay()
 
 
 @router.post("/tools/search/address")
 def set_up_search(page: Page, address: Field = "") -> Response:
-    with page.desk.store.write() as db:
-        shelf.search_at(db, address)
+    with page.services.store.write() as db:
+        tool_registry.search_at(db, address)
     return page.stay()
 
 
 @router.post("/tools/search/test")
 def test_search(page: Page) -> Response:
-    search.probe(shelf.named(page.db, shelf.SEARCH).tool)
+    search.probe(tool_registry.named(page.db, tool_registry.SEARCH).tool)
     return page.stay()
 
 
 @router.post("/tools/{name}/switch")
 def switch_tool(name: str, page: Page, on: Flag) -> Response:
-    with page.desk.store.write() as db:
-        shelf.named(db, name).slot.switch(on=on)
+    with page.services.store.write() as db:
+        tool_registry.named(db, name).slot.switch(on=on)
     return page.stay()
 
 
 @router.post("/proposals/{id}/call")
 def edit_call(id: str, page: Page, write: Write, name: Texts, value: Texts) -> Response:
     values = dict(zip(name, value, strict=False))
-    write(lambda db: calls.edit(db, get(db, Proposal, id), values))
+    write(lambda db: tool.edit(db, get(db, Proposal, id), values))
     return page.stay()
 
 
@@ -75,7 +75,7 @@ def edit_call(id: str, page: Page, write: Write, name: Texts, value: Texts) -> R
 def run_call(
     id: str, page: Page, write: Write, fingerprint: Field, again: Flag = False
 ) -> Response:
-    write(lambda db: running.run(db, get(db, Proposal, id), fingerprint=fingerprint, again=again))
+    write(lambda db: run_tool.run(db, get(db, Proposal, id), fingerprint=fingerprint, again=again))
     return page.stay()
 
 

@@ -7,11 +7,11 @@ from fastapi.responses import Response
 
 from app.core.words import Request
 from app.jobs import feedback, reshaping
-from app.stance.card import Card
 from app.store import cards, revisions
 from app.store.database import Db, find, get
 from app.store.tables import VoiceCard
-from app.web.depends import Reading, Write
+from app.voice_card.card import Card
+from app.web.depends import ReadOnlyDb, Write
 from app.web.page import Field, Page
 from app.web.pages.reshaping import outcome
 from app.web.rendering import render
@@ -27,7 +27,7 @@ def list_cards(page: Page) -> Response:
 
 
 @router.get("/voice/first")
-def offer_first_choice(db: Reading) -> Response:
+def offer_first_choice(db: ReadOnlyDb) -> Response:
     """Three sample replies, or nothing once the writer has chosen or declined to."""
     offered = (
         {card.template: card for card in cards.every(db)} if cards.chosen(db) is None else None
@@ -46,7 +46,7 @@ def make_first_choice(write: Write, card_id: Field = "") -> Response:
 
 
 @router.get("/voice/hint")
-def hint(db: Reading) -> Response:
+def hint(db: ReadOnlyDb) -> Response:
     ready = next(
         (card for card in cards.every(db) if feedback.has_something_to_learn(db, card)), None
     )

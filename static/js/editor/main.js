@@ -85,7 +85,7 @@ function placeCaret() {
 }
 
 function afterRefresh() {
-  const isBehind = Number(element("desk").dataset.revision) > saver.revision;
+  const isBehind = Number(element("workspace").dataset.revision) > saver.revision;
   if (isBehind || saver.state.name !== "saved") catchUp().then(() => markFindings(view));
   markFindings(view);
   showCounts(document.querySelectorAll("#counts [data-of]"));

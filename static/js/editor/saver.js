@@ -1,4 +1,4 @@
-// Autosave for one text. app/store/sittings.py is the other half.
+// Autosave for one text. app/store/autosave.py is the other half.
 import { request } from "./api.js";
 import { forget, keep, leftovers, send } from "./unsent.js";
 

@@ -1,6 +1,6 @@
 // The buttons that speak and listen, on any page.
 import { toast } from "../toast.js";
-import { choices, choose, takeFloor } from "./device.js";
+import { choices, choose, takeAudioLock } from "./device.js";
 import { HandsFree } from "./handsfree.js";
 import { flush, onReleased } from "./outbox.js";
 import { Recording, sendUnkept, unkept } from "./recording.js";
@@ -21,11 +21,11 @@ function showBar(doing, text = "", voice = "words") {
 
 /** Do one thing that speaks or listens. Its button, or the bar's, stops it. */
 async function perform(button, work) {
-  if (current?.button === button) return current.floor.abort();
-  const mine = (current = { button, floor: takeFloor() });
+  if (current?.button === button) return current.audioLock.abort();
+  const mine = (current = { button, audioLock: takeAudioLock() });
   button.ariaPressed = true;
   try {
-    await work(mine.floor.signal);
+    await work(mine.audioLock.signal);
   } catch (error) {
     if (error.name !== "AbortError") toast(error.message, { error: true });
   } finally {
@@ -121,7 +121,7 @@ document.addEventListener("click", ({ target }) => {
     const button = target.closest(selector);
     if (button) perform(button, (signal) => work(button, signal));
   }
-  if (target.closest("[data-hushes]")) current?.floor.abort();
+  if (target.closest("[data-hushes]")) current?.audioLock.abort();
   if (target.closest("[data-talks]")) talk(element("hands-free"));
   if (target.closest("[data-speech-choices]")) openChoices(element("speech-choices")).catch((error) => toast(error.message, { error: true }));
 });

@@ -1,14 +1,14 @@
 // This device's microphone, screen and choices.
 
 const channel = new BroadcastChannel("mentat:floor");
-let floor = new AbortController();
-channel.onmessage = () => floor.abort();
+let audioLock = new AbortController();
+channel.onmessage = () => audioLock.abort();
 
 /** One thing speaks or listens at a time, in all tabs: mentat must never hear itself. The newest wins. */
-export function takeFloor() {
-  floor.abort();
+export function takeAudioLock() {
+  audioLock.abort();
   channel.postMessage("taken");
-  return (floor = new AbortController());
+  return (audioLock = new AbortController());
 }
 
 /** Call from a tap: Safari gives the lock only within five seconds of one. */

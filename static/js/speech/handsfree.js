@@ -1,6 +1,6 @@
 // A hands-free session: speak, pause, hear the question, answer. The server decides what each
 // utterance means. Here, speaking and listening only ever take turns.
-import { choices, holdMicrophone, keepAwake, takeFloor } from "./device.js";
+import { choices, holdMicrophone, keepAwake, takeAudioLock } from "./device.js";
 import { Recording } from "./recording.js";
 import { beep, say, wakeSpeaker } from "./speaker.js";
 import { call } from "../api.js";
@@ -32,11 +32,11 @@ export class HandsFree {
   }
 
   end() {
-    this.floor.abort();
+    this.audioLock.abort();
   }
 
   async run() {
-    const { signal } = (this.floor = takeFloor());
+    const { signal } = (this.audioLock = takeAudioLock());
     wakeSpeaker();
     keepAwake(signal);
     let step = { say: "I am listening.", then: "listen" };
@@ -70,7 +70,7 @@ export class HandsFree {
 
   #nextTurn() {
     this.#turn = new AbortController();
-    return AbortSignal.any([this.#turn.signal, this.floor.signal]);
+    return AbortSignal.any([this.#turn.signal, this.audioLock.signal]);
   }
 
   async #perform(step, turn) {
@@ -102,7 +102,7 @@ export class HandsFree {
   }
 
   /** Outlast a gap in the signal or a proxy's error. Every request takes effect once, however often it is sent. */
-  async #persist(work, signal = this.floor.signal) {
+  async #persist(work, signal = this.audioLock.signal) {
     for (const seconds of RETRY_SECONDS) {
       try {
         return await work();
@@ -142,7 +142,7 @@ export class HandsFree {
     const answer = (text) => {
       if (!text) return gaveUp ? { say: "I have heard nothing for a while, so I will stop.", then: "stop" } : { then: "listen" };
       // Ended in mid-sentence: the words become a note, and are never taken for a command.
-      this.floor.signal.throwIfAborted();
+      this.audioLock.signal.throwIfAborted();
       this.dialog.querySelector(".words").textContent = text;
       return this.#ask(text, recording.entry.id);
     };

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from app.core.errors import Cancelled
-from app.engine.memory import Memory
+from app.engine.result_cache import Memory
 
 
 def ask(folder, questions, asker="judge", **options):

@@ -1,4 +1,4 @@
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.watch import Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Trust, Verdict

@@ -2,13 +2,13 @@
 
 import pytest
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState, ProposalKind
 from app.engine.abilities import Trust
 from app.moves.distill import distill
-from tests.moves.distill.talk import distilled, texts, turns
+from tests.moves.distill.sessions import distilled, texts, turns
 from tests.scripted import ScriptedJudge, literal, scripted
 
 LINE = "Okay, the organist steals the silver, that's decided."
@@ -52,7 +52,7 @@ def test_a_long_session_is_read_in_parts():
 
 
 def test_a_line_that_a_proposal_has_dealt_with_is_left_alone():
-    assert distill(Snapshot(), turns(LINE), saying(WORDING), Watch(), cited=[LINE]) == []
+    assert distill(ProjectState(), turns(LINE), saying(WORDING), Watch(), cited=[LINE]) == []
 
 
 def test_an_intent_that_a_loose_note_words_hardens_that_note():

@@ -2,14 +2,14 @@
 
 import pytest
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core.watch import Watch
 from app.core.words import EntryKind, ProposalKind
 from app.exam.sessions import Tally, mark
 from app.exam.suite import suite
 from app.moves.distill import distill
-from app.stance.card import Card
-from tests.moves.distill.talk import distilled, texts
+from app.voice_card.card import Card
+from tests.moves.distill.sessions import distilled, texts
 
 pytestmark = pytest.mark.real
 
@@ -101,7 +101,7 @@ def test_a_ban_does_not_cost_the_writer_their_own_words(recorded):
 def test_the_exams_sessions_meet_the_targets(recorded):
     total = Tally()
     for session in suite().sessions:
-        proposals = distill(Snapshot(), session.turns, recorded, Watch())
+        proposals = distill(ProjectState(), session.turns, recorded, Watch())
         total += mark(session, [proposal.evidence for proposal in proposals])
     assert total.found >= 0.75 * total.conclusions
     assert total.right >= 0.75 * total.proposals

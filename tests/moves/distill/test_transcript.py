@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.moves.distill.transcript import Transcript
-from tests.moves.distill.talk import turns
+from app.moves.distill.transcript import SessionLines
+from tests.moves.distill.sessions import turns
 
 BITS = [*"I.?!,\n\r-1’用", "word ", " um ", " so ", "No. "]
 WRAPPED = "The keeper of the lighthouse has not been ashore for eleven long\nyears."
 
 
 def lines(text):
-    return [line.text for line in Transcript(turns(text)).lines]
+    return [line.text for line in SessionLines(turns(text)).lines]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_turn_is_cut_where_a_thought_ends(text, expected):
 @given(st.lists(st.lists(st.sampled_from(BITS), max_size=60).map("".join) | st.text()))
 def test_every_line_is_verbatim_from_its_speaker(said):
     session = turns(*said)
-    for line in Transcript(session).lines:
+    for line in SessionLines(session).lines:
         assert line.text.strip()
         assert any(line.text in turn.text for turn in session if turn.role is line.role)
 
@@ -48,5 +48,7 @@ def test_an_endless_sentence_is_cut_up_and_none_of_it_is_lost():
 
 def test_a_subject_is_followed_however_much_later_it_returns():
     filler = ["The weather is dull.", "Is it?"] * 200
-    transcript = Transcript(turns("The widow finds the body.", "Why?", *filler, "Scrap the widow."))
+    transcript = SessionLines(
+        turns("The widow finds the body.", "Why?", *filler, "Scrap the widow.")
+    )
     assert [line.text for line in transcript.echoes(transcript.lines[0], 3)] == ["Scrap the widow."]

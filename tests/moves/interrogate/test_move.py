@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.core.words import EntryKind, Request, Role, Stance
@@ -13,7 +13,7 @@ from app.moves.asking import ATTEMPTS
 from app.moves.interrogate import Expects, read_ahead_prompt, understand
 from app.moves.interrogate.session import WAY_OUT
 from tests.moves.check.helpers import entries, objecting_to
-from tests.moves.interrogate.talk import Talk
+from tests.moves.interrogate.conversation import Talk
 from tests.scripted import scripted
 
 IDEA = "Mara burns the letters."
@@ -129,7 +129,9 @@ def test_the_words_alone_ask_for_no_draft_either():
 def test_what_is_read_while_the_writer_types_is_how_the_prompt_starts():
     models = objecting_to("swim", replies=[GOOD])
     talk = Talk(models, *entries(SWIM))
-    *settled, typed = read_ahead_prompt(talk.snapshot, [Turn(Role.WRITER, "Mara can")], models)
+    *settled, typed = read_ahead_prompt(
+        talk.project_state, [SessionTurn(Role.WRITER, "Mara can")], models
+    )
     talk.say("Mara can swim.")
     *earlier, last = models.writer.prompts[0]
     assert earlier == settled

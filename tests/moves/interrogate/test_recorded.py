@@ -8,7 +8,7 @@ from app.core.watch import Watch
 from app.core.words import Request, Stance
 from app.moves.interrogate import Expects, understand
 from tests.moves.check.helpers import entries
-from tests.moves.interrogate.talk import Talk
+from tests.moves.interrogate.conversation import Talk
 
 pytestmark = pytest.mark.real
 

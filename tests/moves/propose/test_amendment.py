@@ -6,29 +6,37 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.context.snapshot import Snapshot
+from app.context.project_state import ProjectState
 from app.core.watch import Watch
 from app.core.words import ProposalKind
-from app.moves.propose.amendment import Conclusion, Feedback, Said, amend, heed, lessons, lines
+from app.moves.propose.amendment import (
+    DecidedConclusion,
+    Feedback,
+    MarkedReply,
+    amend,
+    filter_by_card,
+    lessons,
+    lines,
+)
 from app.moves.results import Suggestion
-from app.stance.card import Card
 from app.store.cards import template
+from app.voice_card.card import Card
 from tests.scripted import scripted
 
 CARD = template("default")
 TICS = (
-    Said("At the end of the day, who pays?", "Mara sells the ferry.", unhelpful=True),
-    Said("At the end of the day, why now?", "Ilan leaves.", unhelpful=True),
-    Said("What does it cost her?", "She stays.", unhelpful=False),
+    MarkedReply("At the end of the day, who pays?", "Mara sells the ferry.", unhelpful=True),
+    MarkedReply("At the end of the day, why now?", "Ilan leaves.", unhelpful=True),
+    MarkedReply("What does it cost her?", "She stays.", unhelpful=False),
 )
 
 
 def rejected(*texts, kind=ProposalKind.INTENT):
-    return tuple(Conclusion(kind, text, None) for text in texts)
+    return tuple(DecidedConclusion(kind, text, None) for text in texts)
 
 
 def edited(*pairs):
-    return tuple(Conclusion(ProposalKind.INTENT, *pair) for pair in pairs)
+    return tuple(DecidedConclusion(ProposalKind.INTENT, *pair) for pair in pairs)
 
 
 def test_a_turn_of_phrase_that_marked_replies_share_is_banned_with_them_as_evidence():
@@ -62,7 +70,7 @@ def test_a_lesson_that_was_settled_is_not_brought_up_again():
 
 def test_a_stock_phrase_that_never_helps_is_taken_out():
     phrase = "Not yet. You are guessing."
-    replies = tuple(Said(f"{phrase} {ask}", "Stuck.", True) for ask in ("Who?", "Where?"))
+    replies = tuple(MarkedReply(f"{phrase} {ask}", "Stuck.", True) for ask in ("Who?", "Where?"))
     [lesson] = lessons(template("sharp"), Feedback(replies))
     assert (lesson.line, lesson.removes) == (f"When it is not ready: {phrase}", True)
 
@@ -101,13 +109,15 @@ def test_a_stock_phrase_that_never_helps_is_taken_out():
 def test_what_is_learned_from_proposals_is_then_kept_to_by_code(conclusions, line, offered, left):
     [lesson] = lessons(CARD, Feedback(conclusions=conclusions))
     assert lesson.line == line
-    assert heed([offered], Snapshot(voice=Card.parse(CARD))) == [offered]
+    assert filter_by_card([offered], ProjectState(voice=Card.parse(CARD))) == [offered]
     card = Card.parse(lines.amended(CARD, lesson.section, line, removes=False))
-    assert [one.text for one in heed([offered], Snapshot(voice=card))] == left
+    assert [one.text for one in filter_by_card([offered], ProjectState(voice=card))] == left
 
 
 def worded(reply):
-    marked = tuple(Said(text, "An idea.", True) for text in ("Who? Why?", "How? When?", "Is it?"))
+    marked = tuple(
+        MarkedReply(text, "An idea.", True) for text in ("Who? Why?", "How? When?", "Is it?")
+    )
     found = amend("card", CARD, Feedback(marked), scripted(reply, hostile=True), Watch())
     return [(one.text, one.evidence) for one in found]
 

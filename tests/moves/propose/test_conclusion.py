@@ -2,22 +2,24 @@
 
 import pytest
 
-from app.context.snapshot import Snapshot
+from app.context.project_state import ProjectState
 from app.core.errors import Invalid, ModelError, NotFound
 from app.core.watch import Watch
 from app.core.words import ProposalKind
-from app.moves.propose import Talk, crystallize, keep_both, keep_open, replace_intent
+from app.moves.propose import RequestContext, crystallize, keep_both, keep_open, replace_intent
 from tests.moves.check.helpers import entries
-from tests.moves.distill.talk import texts, turns
+from tests.moves.distill.sessions import texts, turns
 from tests.scripted import SUPPORTS, ScriptedJudge, literal, scripted
 
 IDEA = "Mara burns the letters before the funeral."
 PAST, NORWAY = "The story is told in the past tense.", "The novel is set in Norway."
-STANDING = Snapshot(entries=tuple(entries(PAST, NORWAY, "Mara cannot swim.")))
+STANDING = ProjectState(entries=tuple(entries(PAST, NORWAY, "Mara cannot swim.")))
 
 
-def locked_in(models, *said, request="Lock that in.", **snapshot):
-    return crystallize(Talk(request, turns(*said)), Snapshot(**snapshot), models, Watch())
+def locked_in(models, *said, request="Lock that in.", **project_state):
+    return crystallize(
+        RequestContext(request, turns(*said)), ProjectState(**project_state), models, Watch()
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,9 @@ def test_the_button_needs_an_idea():
 def test_an_intent_that_is_not_there_cannot_be_replaced():
     models = scripted(IDEA, judge=ScriptedJudge(lambda *_: SUPPORTS))
     with pytest.raises(NotFound, match="Quote the one to replace"):
-        replace_intent(Talk("Replace my rule on dragons.", []), None, STANDING, models, Watch())
+        replace_intent(
+            RequestContext("Replace my rule on dragons.", []), None, STANDING, models, Watch()
+        )
 
 
 @pytest.mark.real
@@ -92,21 +96,23 @@ class TestOnTheStartersRecordedReplies:
         [(PAST, PAST.replace("past", "present")), (NORWAY, NORWAY.replace("Norway", "Portugal"))],
     )
     def test_one_changed_word_is_a_replacement(self, recorded, old, new):
-        asked = Talk(f"Replace the intent about that with: {new}", [])
-        [by_button] = crystallize(Talk("", turns(new)), STANDING, recorded, Watch())
+        asked = RequestContext(f"Replace the intent about that with: {new}", [])
+        [by_button] = crystallize(RequestContext("", turns(new)), STANDING, recorded, Watch())
         [by_request] = replace_intent(asked, None, STANDING, recorded, Watch())
         assert {(one.text, one.supersedes_id) for one in (by_button, by_request)} == {(new, old)}
 
     def test_a_conflict_is_settled_either_way(self, recorded):
         said, old = turns("What if Mara swims to the island?"), STANDING.entries[-1]
-        [instead] = replace_intent(Talk("Yes, replace it", said), old, STANDING, recorded, Watch())
-        [beside] = keep_both(Talk("Both can be true", said), STANDING, recorded, Watch())
+        [instead] = replace_intent(
+            RequestContext("Yes, replace it", said), old, STANDING, recorded, Watch()
+        )
+        [beside] = keep_both(RequestContext("Both can be true", said), STANDING, recorded, Watch())
         assert (instead.text, instead.supersedes_id) == ("Mara swims to the island.", old.id)
         assert (beside.text, beside.supersedes_id) == ("Mara swims to the island.", None)
 
     def test_the_question_that_is_kept_is_the_writers_and_not_mentats(self, recorded):
         said = turns("The dog follows Mara onto the ice.", "Why does Mara go out there?")
         request = "Leave open whether the dog survives. Keep that as an open question."
-        [kept] = keep_open(Talk(request, said), Snapshot(), recorded, Watch())
+        [kept] = keep_open(RequestContext(request, said), ProjectState(), recorded, Watch())
         assert kept.kind is ProposalKind.QUESTION
         assert "dog survive" in kept.text

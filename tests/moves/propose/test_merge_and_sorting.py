@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState
@@ -80,8 +80,8 @@ def test_the_judges_work_grows_in_step_with_the_notes():
 
 
 HOMES = {
-    "novel": Snapshot("The Ferry House", tuple(notes("Mara rows the ferry across the river."))),
-    "essay": Snapshot("On Sleep", tuple(notes("People used to sleep in two shifts."))),
+    "novel": ProjectState("The Ferry House", tuple(notes("Mara rows the ferry across the river."))),
+    "essay": ProjectState("On Sleep", tuple(notes("People used to sleep in two shifts."))),
 }
 
 

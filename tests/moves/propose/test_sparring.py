@@ -1,12 +1,12 @@
 import pytest
 
-from app.context.snapshot import Snapshot
+from app.context.project_state import ProjectState
 from app.core.errors import Invalid, ModelError
 from app.core.text import count_words
 from app.core.watch import Watch
 from app.core.words import ProposalKind
 from app.moves.propose import spar
-from tests.moves.distill.talk import turns
+from tests.moves.distill.sessions import turns
 from tests.scripted import scripted
 
 IDEA = "Mara burns the letters before the funeral."
@@ -15,7 +15,7 @@ DRAFT = "The stove drew well. Mr. Hale fed it one page at a time."
 
 def drafted(models, request, *said):
     shown = []
-    [draft] = spar(request, Snapshot(), turns(*said), models, Watch(), shown.append)
+    [draft] = spar(request, ProjectState(), turns(*said), models, Watch(), shown.append)
     assert "".join(shown) == draft.text
     return draft
 

@@ -1,14 +1,14 @@
 import pytest
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core.errors import Invalid
 from app.core.signature import Field, Signature
 from app.core.watch import Watch
 from app.core.words import Role
 from app.moves.propose import tool
-from app.stance.card import Card
 from app.tools import declaration, search
 from app.tools.toolbox import EXAMPLE
+from app.voice_card.card import Card
 from tests.scripted import scripted
 
 PRINT = Signature(
@@ -23,7 +23,10 @@ PRINT = Signature(
     },
 )
 TOOLS = [search.SIGNATURE, declaration.parse(EXAMPLE.read_text())[0][0].signature, PRINT]
-TURNS = [Turn(Role.WRITER, "Mara crosses. Did ferries run at night?"), Turn(Role.READER, "Why?")]
+TURNS = [
+    SessionTurn(Role.WRITER, "Mara crosses. Did ferries run at night?"),
+    SessionTurn(Role.READER, "Why?"),
+]
 
 
 def filled(request, models=None, turns=TURNS):

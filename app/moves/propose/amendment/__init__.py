@@ -1,7 +1,15 @@
 """Amendments to a voice card, learned from what the writer rejected, edited and marked."""
 
-from app.moves.propose.amendment.feedback import Conclusion, Feedback, Lesson, Said
-from app.moves.propose.amendment.heeding import heed
+from app.moves.propose.amendment.distill_filters import filter_by_card
+from app.moves.propose.amendment.feedback import DecidedConclusion, Feedback, Lesson, MarkedReply
 from app.moves.propose.amendment.move import amend, lessons
 
-__all__ = ["Conclusion", "Feedback", "Lesson", "Said", "amend", "heed", "lessons"]
+__all__ = [
+    "DecidedConclusion",
+    "Feedback",
+    "Lesson",
+    "MarkedReply",
+    "amend",
+    "filter_by_card",
+    "lessons",
+]

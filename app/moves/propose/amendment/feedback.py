@@ -6,7 +6,7 @@ from app.core.words import ProposalKind
 
 
 @dataclass(frozen=True)
-class Said:
+class MarkedReply:
     """A reply, with the writer's turn that it answered."""
 
     text: str
@@ -15,7 +15,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Conclusion:
+class DecidedConclusion:
     kind: ProposalKind
     text: str
     approved_as: str | None
@@ -45,7 +45,7 @@ class Lesson:
 class Feedback:
     """Newest first, from the projects that use one card."""
 
-    replies: tuple[Said, ...] = ()
-    conclusions: tuple[Conclusion, ...] = ()
+    replies: tuple[MarkedReply, ...] = ()
+    conclusions: tuple[DecidedConclusion, ...] = ()
     settled: tuple[Lesson, ...] = ()
     """Amendments to the card that the writer has approved or rejected."""

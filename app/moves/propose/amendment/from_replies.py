@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from app.core.words import Move
 from app.moves.interrogate.session import WAY_OUT
 from app.moves.interrogate.verdict import PHRASES
-from app.moves.propose.amendment.feedback import Lesson, Said
-from app.stance import quotes
-from app.stance.bans import Ban
-from app.stance.card import Card
-from app.stance.wording import content
+from app.moves.propose.amendment.feedback import Lesson, MarkedReply
+from app.voice_card import quotes
+from app.voice_card.bans import Ban
+from app.voice_card.card import Card
+from app.voice_card.wording import content
 
 _ENOUGH = 2
 _MOSTLY = 0.6
@@ -19,14 +19,14 @@ _TIC_LENGTHS = range(7, 2, -1)
 _BREAK = re.compile(r"[^\w\s'’-]")
 
 
-def lessons(replies: Sequence[Said], card: Card) -> Iterator[Lesson]:
+def lessons(replies: Sequence[MarkedReply], card: Card) -> Iterator[Lesson]:
     if sum(reply.unhelpful for reply in replies) >= _ENOUGH:
         yield from _tired_phrases(replies, card)
         yield from _tics(replies, card)
 
 
 def _marked(
-    replies: Sequence[Said], has_it: Callable[[str], object]
+    replies: Sequence[MarkedReply], has_it: Callable[[str], object]
 ) -> tuple[str, tuple[str, ...]] | None:
     """A tally and the marked replies, if most of those that have it were marked."""
     having = [reply for reply in replies if has_it(reply.text)]
@@ -36,7 +36,7 @@ def _marked(
     return f"You marked {len(marked)} of the {len(having)} replies", marked
 
 
-def _tired_phrases(replies: Sequence[Said], card: Card) -> Iterator[Lesson]:
+def _tired_phrases(replies: Sequence[MarkedReply], card: Card) -> Iterator[Lesson]:
     for occasion, phrase in card.phrases:
         # Without a phrase for a verdict, mentat would give it in these same words.
         found = _marked(replies, re.compile(re.escape(phrase)).search)
@@ -45,7 +45,7 @@ def _tired_phrases(replies: Sequence[Said], card: Card) -> Iterator[Lesson]:
             yield Lesson("Stock phrases", line, f"{found[0]} that said this.", found[1], True)
 
 
-def _tics(replies: Sequence[Said], card: Card) -> Iterator[Lesson]:
+def _tics(replies: Sequence[MarkedReply], card: Card) -> Iterator[Lesson]:
     """The longest turn of phrase that marked replies share. Each reply teaches one at most."""
     banned = card.bans_in(Move.INTERROGATE)
     marked = [r for r in replies if r.unhelpful and not any(any(b.places(r.text)) for b in banned)]
@@ -64,7 +64,7 @@ def _breaks(ban: Ban) -> Callable[[str], bool]:
     return lambda text: any(ban.places(text))
 
 
-def _own_phrases(reply: Said, card: Card) -> set[str]:
+def _own_phrases(reply: MarkedReply, card: Card) -> set[str]:
     """Runs of words that are mentat's: not quoted, not the writer's, and not stock."""
     text = quotes.own_words(reply.text)
     for fixed in (WAY_OUT, *(phrase for _, phrase in card.phrases), *PHRASES.values()):

@@ -15,9 +15,9 @@ from app.moves.changes import Amendment
 from app.moves.propose.amendment import from_proposals, from_replies, lines
 from app.moves.propose.amendment.feedback import Feedback, Lesson
 from app.moves.results import Suggestion
-from app.stance.card import Card
-from app.stance.gate import Gate, Refused
-from app.stance.wording import repeats
+from app.voice_card.card import Card
+from app.voice_card.gate import Gate, Refused
+from app.voice_card.wording import repeats
 
 _MOST_AT_ONCE = 5
 _MOST_SHOWN = 20

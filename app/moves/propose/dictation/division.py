@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.core.spoken import Said
+from app.core.spoken import TimedText
 from app.core.text import count_words, excerpt
 from app.core.watch import Watch
 from app.engine.abilities import Models
@@ -14,7 +14,7 @@ _SENTENCES_BEFORE = 2
 _MOST_CHARACTERS = 300
 
 
-def divisions(said: Sequence[Said], models: Models, watch: Watch) -> list[int]:
+def divisions(said: Sequence[TimedText], models: Models, watch: Watch) -> list[int]:
     """The sentences that start a new idea, in order. No idea is left a mere fragment."""
     texts = [excerpt(one.text, _MOST_CHARACTERS) for one in said]
     words = [count_words(one.text) for one in said]

@@ -7,9 +7,9 @@ from app.core.words import Move
 from app.engine.abilities import Models
 from app.engine.shapes import Text
 from app.moves.asking import Ask, NoAnswer, answer
-from app.stance.card import Card
-from app.stance.forms import require_language
-from app.stance.gate import Gate, Refused
+from app.voice_card.card import Card
+from app.voice_card.forms import require_language
+from app.voice_card.gate import Gate, Refused
 
 _ASK = Ask("moves/propose", "title")
 _LABEL = "Title: "

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from app.stance import quotes
-from app.stance.wording import cue
+from app.voice_card import quotes
+from app.voice_card.wording import cue
 
 VERBS = {
     "MOVING": """move|put|place|shift|bring|push|pull|drag|relocate|slot|stick|send|position|bump

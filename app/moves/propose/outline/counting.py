@@ -8,7 +8,7 @@ from app.core.errors import Invalid
 from app.core.words import ProseKind
 from app.moves.changes import Row
 from app.moves.propose.outline.manuscript import Manuscript
-from app.stance.wording import cue
+from app.voice_card.wording import cue
 
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""

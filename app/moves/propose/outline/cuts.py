@@ -6,7 +6,7 @@ from app.core.errors import Invalid
 from app.core.text import Span, paragraphs
 from app.moves.changes import Row
 from app.moves.propose.outline.manuscript import Manuscript
-from app.stance.wording import cue
+from app.voice_card.wording import cue
 
 _MIDDLE = cue(r"(?:the )?(?:half|middle|midpoint|half-?way(?: point| mark)?)")
 _AT_THE_MARK = cue(r"(?:(?:the|its) (?:scene |section |line )?(?:break|asterisks|stars|divider))?")

@@ -10,7 +10,7 @@ from typing import Any
 
 from app.moves.propose.outline import counting
 from app.moves.propose.outline.clauses import VERBS
-from app.stance.wording import cue
+from app.voice_card.wording import cue
 
 _NEGATED = cue(
     r"""^(?:don't|do not|never)\b|(?:\bnot|\bnever|n't|\bno longer) (?:\w+ )?
@@ -22,7 +22,7 @@ _ORDERS = ("edge", "beside", "between", "reverse")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedClause:
     step: str
     slots: dict[str, str]
 
@@ -36,7 +36,7 @@ class Reading:
         return self.is_stated and self.step in _ORDERS
 
 
-def read(clause: str) -> Reading | None:
+def read(clause: str) -> ParsedClause | None:
     if len(clause) > _LONGEST_CLAUSE or _NEGATED.search(clause):
         return None
     for form in source()["form"]:
@@ -44,7 +44,7 @@ def read(clause: str) -> Reading | None:
             slots = {name: text for name, text in found.groupdict().items() if text}
             if subject := slots.get("wanted") or slots.get("stated"):
                 slots["x"] = subject
-            return Reading(form["step"], slots)
+            return ParsedClause(form["step"], slots)
     return None
 
 

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from functools import partial
 
-from app.context.snapshot import Entry, Snapshot
+from app.context.project_state import Entry, ProjectState
 from app.core.errors import Invalid, NotFound, TooMuch
 from app.core.text import excerpt
 from app.core.watch import Silent, Watch
 from app.core.words import ProposalKind
 from app.engine.abilities import Models
 from app.moves.changes import NewOutline
-from app.moves.propose.outline import plain, supersession
-from app.moves.propose.outline.draft import Draft
-from app.moves.propose.outline.happenings import Happenings
+from app.moves.propose.outline import request_parser, supersession
+from app.moves.propose.outline.event_search import Happenings
 from app.moves.propose.outline.manuscript import Manuscript
 from app.moves.propose.outline.planner import Planner
-from app.moves.propose.outline.steps import Plan
+from app.moves.propose.outline.steps import OutlinePlan
+from app.moves.propose.outline.working_outline import WorkingOutline
 from app.moves.results import Suggestion
-from app.stance.wording import cue
+from app.voice_card.wording import cue
 
 LONGEST_REQUEST = 2500
 _NEAR_ENOUGH = 0.3
@@ -35,7 +35,7 @@ _NAMED = cue(
 def restructure(
     request: str,
     book: Manuscript,
-    snapshot: Snapshot,
+    project_state: ProjectState,
     models: Models,
     watch: Watch,
     *,
@@ -46,16 +46,16 @@ def restructure(
         raise Invalid("There is no manuscript to restructure yet.")
     if len(request) > LONGEST_REQUEST:
         raise TooMuch(f"Ask for a new outline in at most {LONGEST_REQUEST:,} characters.")
-    idea = _idea(request, this, snapshot, models, watch)
+    idea = _idea(request, this, project_state, models, watch)
     happenings = Happenings(book, models.judge, watch)
     try:
-        steps = plain.steps(idea or request, book, happenings, idea=idea is not None)
-        plan, done, change = _carried_out(book, Plan(tuple(steps)))
-    except plain.NotRead:
+        steps = request_parser.steps(idea or request, book, happenings, idea=idea is not None)
+        plan, done, change = _carried_out(book, OutlinePlan(tuple(steps)))
+    except request_parser.NotRead:
         asked = request if idea is None or idea in request else f"{request}\n{idea}"
-        planner = Planner(asked, book, snapshot, models.writer, watch)
+        planner = Planner(asked, book, project_state, models.writer, watch)
         plan, done, change = planner.carried_out(partial(_carried_out, book))
-    others = [intent for intent in snapshot.intents if intent.text != idea]
+    others = [intent for intent in project_state.intents if intent.text != idea]
     broken = supersession.broken(others, plan.steps, change, book, happenings)
     superseded = tuple(one.id for one in others if one.id in (*plan.supersedes, *broken))
     evidence = (request,) if idea is None or idea in request else (request, idea)
@@ -64,11 +64,11 @@ def restructure(
 
 
 def _idea(
-    request: str, this: str | None, snapshot: Snapshot, models: Models, watch: Watch
+    request: str, this: str | None, project_state: ProjectState, models: Models, watch: Watch
 ) -> str | None:
     """What the outline is to fit, if the request is of that kind."""
     found = _TO_FIT.search(request)
-    if not found or plain.is_an_order(request):
+    if not found or request_parser.is_an_order(request):
         return None
     idea = found["idea"].strip()
     pointer, _, stated = idea.partition(":")
@@ -80,23 +80,23 @@ def _idea(
         return this[:LONGEST_REQUEST]
     if named := _NAMED.fullmatch(idea):
         return (
-            _entry(named["rest"], snapshot, models, watch).text[:LONGEST_REQUEST]
+            _entry(named["rest"], project_state, models, watch).text[:LONGEST_REQUEST]
             if named["about"]
             else named["rest"]
         )
     return idea
 
 
-def _entry(topic: str, snapshot: Snapshot, models: Models, watch: Watch) -> Entry:
-    texts = [entry.text for entry in snapshot.entries]
+def _entry(topic: str, project_state: ProjectState, models: Models, watch: Watch) -> Entry:
+    texts = [entry.text for entry in project_state.entries]
     [row] = models.judge.nearness([topic], texts, Silent(watch))
     if max(row, default=0) < _NEAR_ENOUGH:
         raise NotFound(f"This project has no note or intent about “{excerpt(topic)}”.")
-    return snapshot.entries[row.index(max(row))]
+    return project_state.entries[row.index(max(row))]
 
 
-def _carried_out(book: Manuscript, plan: Plan) -> tuple[Plan, list[str], NewOutline]:
-    draft = Draft(book)
+def _carried_out(book: Manuscript, plan: OutlinePlan) -> tuple[OutlinePlan, list[str], NewOutline]:
+    draft = WorkingOutline(book)
     done = [draft.take(step) for step in plan.steps]
     change = draft.outline()
     if change.after == change.before:

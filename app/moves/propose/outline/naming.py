@@ -11,9 +11,9 @@ from app.moves.changes import Row
 from app.moves.propose.outline import counting
 from app.moves.propose.outline.clauses import Masks
 from app.moves.propose.outline.counting import UNIT
-from app.moves.propose.outline.happenings import Happenings
+from app.moves.propose.outline.event_search import Happenings
 from app.moves.propose.outline.manuscript import Manuscript, listed
-from app.stance.wording import content, cue, folded
+from app.voice_card.wording import content, cue, folded
 
 _ARTICLE = cue(r"^(?:(?:both|all of|the|my|that|this|whole|entire) )+")
 _THING = rf"(?:{UNIT}|one|bit|passage|sequence|episode|moment)"

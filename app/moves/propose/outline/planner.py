@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import TypeVar
 
-from app.context.snapshot import Snapshot
+from app.context.project_state import ProjectState
 from app.core.errors import Invalid, TooMuch
 from app.core.text import Span, excerpt, sentences
 from app.core.watch import Watch
@@ -19,7 +19,7 @@ from app.moves.propose.outline import cuts
 from app.moves.propose.outline.manuscript import Manuscript
 from app.moves.propose.outline.steps import (
     Merge,
-    Plan,
+    OutlinePlan,
     Rename,
     Reverse,
     Shift,
@@ -28,8 +28,8 @@ from app.moves.propose.outline.steps import (
     Swap,
     Where,
 )
-from app.stance import quotes
-from app.stance.gate import Gate, Refused
+from app.voice_card import quotes
+from app.voice_card.gate import Gate, Refused
 
 T = TypeVar("T")
 
@@ -64,15 +64,22 @@ _LINE = re.compile(
 
 class Planner:
     def __init__(
-        self, request: str, book: Manuscript, snapshot: Snapshot, writer: Writer, watch: Watch
+        self,
+        request: str,
+        book: Manuscript,
+        project_state: ProjectState,
+        writer: Writer,
+        watch: Watch,
     ) -> None:
         self._book, self._writer, self._watch = book, writer, watch
         self._request = request
-        self._gate = Gate(snapshot.voice, Move.PROPOSE, [request, *(r.title for r in book.rows)])
-        self._intents = {f"I{n}": intent for n, intent in enumerate(snapshot.intents, 1)}
+        self._gate = Gate(
+            project_state.voice, Move.PROPOSE, [request, *(r.title for r in book.rows)]
+        )
+        self._intents = {f"I{n}": intent for n, intent in enumerate(project_state.intents, 1)}
         self._numbers = {str(number): row.id for number, row in enumerate(book.rows, 1)}
 
-    def carried_out(self, carry_out: Callable[[Plan], T]) -> T:
+    def carried_out(self, carry_out: Callable[[OutlinePlan], T]) -> T:
         """What `carry_out` makes of the model's plan. If that cannot be done, the model is told."""
 
         def read(reply: str) -> T:
@@ -84,7 +91,7 @@ class Planner:
 
         return answer(self._asked(), _PLAN, read, "outline", self._writer, self._watch)
 
-    def _plan(self, reply: str) -> Plan:
+    def _plan(self, reply: str) -> OutlinePlan:
         if reply.startswith(_CANNOT):
             raise Invalid(self._gate.vet(reply.removeprefix(_CANNOT)))
         *lines, last = reply.splitlines() or [""]
@@ -98,7 +105,7 @@ class Planner:
                 retired.append(self._intents[found[2]].id)
             else:
                 steps.append(self._step(found, numbers))
-        return Plan(tuple(steps), tuple(dict.fromkeys(retired)))
+        return OutlinePlan(tuple(steps), tuple(dict.fromkeys(retired)))
 
     def _asked(self) -> Prompt:
         for most in _OPENINGS:

@@ -64,6 +64,6 @@ Step: TypeAlias = Shift | Swap | Reverse | Split | Merge | Rename
 
 
 @dataclass(frozen=True)
-class Plan:
+class OutlinePlan:
     steps: tuple[Step, ...]
     supersedes: tuple[str, ...] = ()

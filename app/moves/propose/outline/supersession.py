@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from app.context.snapshot import Entry
+from app.context.project_state import Entry
 from app.core.errors import Invalid
 from app.moves.changes import NewOutline
-from app.moves.propose.outline import plain
-from app.moves.propose.outline.happenings import Happenings
+from app.moves.propose.outline import request_parser
+from app.moves.propose.outline.event_search import Happenings
 from app.moves.propose.outline.manuscript import Manuscript
 from app.moves.propose.outline.steps import Reverse, Shift, Step, Where
-from app.stance.wording import cue
+from app.voice_card.wording import cue
 
 _IN_ORDER = cue(
     r"""(?<!reverse\s)(?<!non-)\b(?:chronological(?:ly)?|linear(?:ly)?|in (?:time )?order
@@ -33,7 +33,7 @@ def broken(
         if _IN_ORDER.search(intent.text):
             return reverses and not _DENIED.search(intent.text)
         try:
-            stated = plain.frame(intent.text, book, happenings)
+            stated = request_parser.frame(intent.text, book, happenings)
         except Invalid:
             return False
         return any(_holds(step, book) and _holds(step, after) is False for step in stated)

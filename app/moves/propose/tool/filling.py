@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from app.context.snapshot import Turn
+from app.context.project_state import SessionTurn
 from app.core import limits
 from app.core.errors import Invalid
 from app.core.signature import Signature, Value, spoken
@@ -17,9 +17,9 @@ from app.engine.abilities import Models
 from app.engine.shapes import Text, either
 from app.moves.asking import Ask, NoAnswer, answer
 from app.moves.propose.tool.asking import Asked
-from app.stance import quotes
-from app.stance.card import Card
-from app.stance.gate import Gate, Refused
+from app.voice_card import quotes
+from app.voice_card.card import Card
+from app.voice_card.gate import Gate, Refused
 
 _ASK = Ask("moves/propose", "field")
 _LABEL = "Value: "
@@ -34,7 +34,9 @@ class Filled:
     evidence: tuple[str, ...]
 
 
-def fill(asked: Asked, turns: Sequence[Turn], voice: Card, models: Models, watch: Watch) -> Filled:
+def fill(
+    asked: Asked, turns: Sequence[SessionTurn], voice: Card, models: Models, watch: Watch
+) -> Filled:
     """What is labelled, quoted or after a colon is taken as typed. The model reads the rest."""
     signature = asked.signature
     limits.checked(asked.request, "A request for a tool", _MOST_CHARACTERS)

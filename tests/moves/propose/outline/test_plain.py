@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from app.core.errors import Invalid, MentatError, TooMuch
 from app.moves.propose.outline import Manuscript, forms
-from bench.reshape import manuscript, outline_for
+from bench.proposals import manuscript, outline_for
 from tests.moves.propose.outline.book import BOOK, outline, suggested
 from tests.scripted import scripted
 

@@ -1,0 +1,231 @@
+"""Loads, switches and lends out the language model. Jobs wait here until one is ready."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from app.core.errors import Cancelled, MentatError, ModelError, foreseen
+from app.core.settings import Settings
+from app.core.watch import Watch
+from app.engine import catalogue
+from app.engine.choice import Choice, understand
+from app.engine.download import HubRefused
+from app.exam import ExamReport
+from app.jobs.change_counter import ChangeCounter
+from app.jobs.model_loader import Loaded, Loader
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    loaded: Loaded | None = None
+    reason: str = ""
+    """Why that model is the one answering."""
+    step: str | None = None
+    """What is being done to get a model ready."""
+    fraction: float | None = None
+    trouble: str | None = None
+
+
+class _Switch(Watch):
+    """One attempt to change model."""
+
+    def __init__(self, report: Callable[[float], None]) -> None:
+        self.abandoned = threading.Event()
+        self.thread: threading.Thread | None = None
+        self._report = report
+
+    def poll(self) -> None:
+        if self.abandoned.is_set():
+            raise Cancelled
+
+    def progress(self, done: int, total: int) -> None:
+        self.poll()
+        self._report(done / max(total, 1))
+
+
+class ModelManager:
+    """The model in use goes on answering until the next one is on disk."""
+
+    def __init__(self, loader: Loader, settings: Settings, change_counter: ChangeCounter) -> None:
+        self.loader = loader
+        self.status = ModelStatus()
+        self._settings, self._change_counter = settings, change_counter
+        self._changed = threading.Condition()
+        self._users = 0
+        self._switch: _Switch | None = None
+        self._listeners: list[Callable[[], None]] = []
+
+    @property
+    def ready(self) -> bool:
+        return self.status.loaded is not None
+
+    @property
+    def decided(self) -> bool:
+        """False while mentat waits for the writer to choose a model."""
+        return self.ready or bool(self.status.step or self.status.trouble)
+
+    def on_change(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    def understand(self, text: str) -> Choice:
+        return understand(text, self.loader.library)
+
+    def resume(self) -> None:
+        """Load the model that was chosen last time, if one was."""
+        saved = self._settings.now
+        try:
+            if saved.model:
+                self.choose(self.understand(saved.model), saved.model_reason)
+        except MentatError as error:
+            self._update(trouble=str(error))
+
+    def choose(self, choice: Choice, reason: str | None = None, *, keep: bool = True) -> None:
+        """Start changing model. With `keep`, the next start uses this one too.
+
+        `reason` says why, where the writer did not pick it on the page.
+        """
+        with self._changed:
+            earlier, switch = self._abandon(), _Switch(self._progress)
+            self._switch = switch
+            switch.thread = threading.Thread(
+                target=self._change, args=(earlier, switch, choice, reason, keep), daemon=True
+            )
+            self._update(step=f"Getting {choice.title} ready", fraction=None, trouble=None)
+            switch.thread.start()
+
+    def calibrate(self, loaded: Loaded, watch: Watch) -> None:
+        """Find how far to believe a model that is new here. Cut short, it resumes next time."""
+        if loaded.report is None:
+            self.adopt(loaded, self.loader.calibrate(loaded.models, watch))
+
+    def adopt(self, loaded: Loaded, report: ExamReport) -> None:
+        """Use what the exam found, if that model is still the one answering."""
+        with self._changed:
+            if (now := self.status.loaded) and now.models.writer is loaded.models.writer:
+                self._update(loaded=self.loader.examined(now, report))
+
+    def stop_changing(self) -> None:
+        with self._changed:
+            self._abandon()
+
+    def settle(self, watch: Watch) -> None:
+        """Wait until no change of model is under way."""
+        with self._changed:
+            while self.status.step:
+                watch.poll()
+                self._changed.wait(_TICK_SECONDS)
+
+    @contextmanager
+    def use(self, watch: Watch) -> Iterator[Loaded]:
+        """The loaded models, once there are any. They are not closed until the block ends."""
+        with self._changed:
+            while (loaded := self.status.loaded) is None:
+                if not self.status.step:
+                    raise ModelError(self.status.trouble or "No model has been chosen yet.")
+                watch.poll()
+                self._changed.wait(_TICK_SECONDS)
+            self._users += 1
+        try:
+            yield loaded
+        finally:
+            with self._changed:
+                self._users -= 1
+                self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._abandon()
+        self._unload()
+
+    def _abandon(self) -> threading.Thread | None:
+        if self._switch is None:
+            return None
+        self._switch.abandoned.set()
+        return self._switch.thread
+
+    def _change(
+        self,
+        earlier: threading.Thread | None,
+        switch: _Switch,
+        choice: Choice,
+        reason: str | None,
+        keep: bool,
+    ) -> None:
+        if earlier:
+            earlier.join()
+        trouble = None
+        try:
+            self._bring_in(switch, choice, reason, keep)
+        except Cancelled:
+            pass
+        except Exception as error:
+            known = foreseen(error)
+            trouble = str(known or repr(error))
+            log.error("%s", trouble, exc_info=not known)
+        with self._changed:
+            if self._switch is switch:
+                self._update(step=None, fraction=None, trouble=trouble)
+
+    def _bring_in(self, switch: _Switch, choice: Choice, reason: str | None, keep: bool) -> None:
+        def announce(step: str) -> None:
+            switch.poll()
+            log.info("%s", step)
+            self._update(step=step, fraction=None)
+
+        if keep and not self.ready:
+            # With nothing to go back to, a restart should resume this download.
+            self._settings.change(model=choice.value, model_reason=reason)
+        try:
+            self.loader.fetch(choice, switch, announce)
+        except ModelError as error:
+            if choice.is_starter or self.ready:
+                raise
+            log.warning("%s", error)
+            # A refusal will not change by tomorrow; a broken connection may.
+            keep = keep and isinstance(error, HubRefused)
+            starter = self.understand(catalogue.STARTER)
+            self._bring_in(switch, starter, f"{error} The starter model stands in.", keep)
+            return
+        switch.poll()
+        before = self.status
+        self._unload()
+        try:
+            loaded = self.loader.load(choice, switch, announce)
+        except (MentatError, Cancelled):
+            if before.loaded and self._switch is switch:
+                self._update(loaded=self.loader.load(before.loaded.choice, Watch(), log.info))
+            raise
+        try:
+            if keep:
+                self._settings.change(model=choice.value, model_reason=reason)
+        finally:
+            self._update(loaded=loaded, reason=reason or "You chose it.")
+        log.info("%s is ready, on %s", loaded.name, loaded.device)
+
+    def _unload(self) -> None:
+        """Two large models do not fit in memory together."""
+        with self._changed:
+            loaded = self.status.loaded
+            self._update(loaded=None)
+            self._changed.wait_for(lambda: self._users == 0)
+        if loaded:
+            loaded.close()
+
+    def _progress(self, fraction: float) -> None:
+        with self._changed:
+            self.status = replace(self.status, fraction=fraction)
+        self._change_counter.bump_soon()
+
+    def _update(self, **changes: Any) -> None:
+        with self._changed:
+            self.status = replace(self.status, **changes)
+            self._changed.notify_all()
+        for listener in self._listeners:
+            listener()

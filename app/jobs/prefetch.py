@@ -1,0 +1,185 @@
+"""A background thread that has the model read the next turn's prompt before it is sent."""
+
+import logging
+import threading
+from dataclasses import dataclass, replace
+
+from app.context.project_state import ProjectState, SessionTurn
+from app.core.errors import Cancelled, MentatError
+from app.core.watch import Silent, Watch
+from app.core.words import Role
+from app.engine.abilities import Models, Prompt, Writer
+from app.jobs import project_states, records
+from app.jobs.change_counter import ChangeCounter
+from app.jobs.model_manager import ModelManager
+from app.moves.interrogate import read_ahead_prompt, standing_prompts
+from app.store import cache_progress, revisions, sessions
+from app.store.database import Store
+
+log = logging.getLogger(__name__)
+
+_QUIET_SECONDS = 2.0
+"""How long nothing must happen before changes are folded into the start of the prompt."""
+_LONG_TOKENS = 512
+"""A shorter reading is over too soon to be worth showing."""
+
+
+@dataclass(frozen=True)
+class Expected:
+    """Where the writer is, and what they have typed there so far."""
+
+    project_id: str
+    session_id: str | None = None
+    typed: str = ""
+
+
+class Prefetcher(Watch):
+    """Works towards one goal at a time, and drops it the moment that anything changes."""
+
+    def __init__(
+        self, store: Store, model_manager: ModelManager, change_counter: ChangeCounter
+    ) -> None:
+        self.fraction: float | None = None
+        """How far a long reading has got, while there is one."""
+        self._store, self._model_manager, self._change_counter = (
+            store,
+            model_manager,
+            change_counter,
+        )
+        self._expected: Expected | None = None
+        self._done: dict[str, tuple[Writer, Prompt]] = {}
+        self._bell = threading.Event()
+        self._closing = False
+        self._inbox_swept = 0
+        self._thread = threading.Thread(target=self._serve, name="read-ahead", daemon=True)
+
+    def start(self) -> None:
+        with self._store.read() as db:
+            self._inbox_swept = revisions.clock(db)
+            if session := sessions.latest(db):
+                self.expect(Expected(session.project_id, None if session.ended else session.id))
+        self._thread.start()
+
+    def expect(self, expected: Expected) -> None:
+        if expected != self._expected:
+            self._expected = expected
+            self.wake()
+
+    def wake(self) -> None:
+        self._bell.set()
+
+    def start_afresh(self) -> None:
+        """The model has forgotten all that it read."""
+        self._done.clear()
+        self.wake()
+
+    def close(self) -> None:
+        self._closing = True
+        self.wake()
+        self._thread.join()
+
+    def poll(self) -> None:
+        if self._bell.is_set():
+            raise Cancelled
+
+    def progress(self, done: int, total: int) -> None:
+        self.poll()
+        if total > _LONG_TOKENS:
+            self.fraction = done / total
+            self._change_counter.bump_soon()
+
+    def _serve(self) -> None:
+        while self._bell.wait():
+            self._bell.clear()
+            if self._closing:
+                return
+            try:
+                if self._model_manager.ready:
+                    with self._model_manager.use(self) as loaded:
+                        if self._catch_up(loaded.models):
+                            self._model_manager.calibrate(loaded, Silent(self))
+            except Cancelled:
+                pass
+            except MentatError as error:
+                log.debug("Reading ahead stopped: %s", error)
+            except Exception:
+                log.exception("Reading ahead failed")
+            if self.fraction is not None:
+                self.fraction = None
+                self._change_counter.bump()
+
+    def _catch_up(self, models: Models) -> bool:
+        """Whether the model is then free for other work."""
+        with self._store.read() as db:
+            if records.live(db):
+                self._done.pop("session", None)
+                return False
+        self._forget(models)
+        for number, prompt in enumerate(standing_prompts(models)):
+            self._read(f"examples {number}", prompt, models)
+        if expected := self._expected:
+            self._read_project(expected, models)
+        return not self._bell.wait(_QUIET_SECONDS)
+
+    def _read_project(self, expected: Expected, models: Models) -> None:
+        with self._store.read() as db:
+            taken = project_states.take(db, expected.project_id)
+            stored = sessions.turns(db, expected.session_id or "")
+            turns = project_states.conversation(db, stored, models.writer.window)
+        project_state = taken.project_state
+        self._read_both(
+            project_state,
+            turns,
+            SessionTurn(Role.WRITER, expected.typed, clock=taken.clock),
+            models,
+        )
+        if project_state.read == project_state.entries:
+            return
+        if project_state.read is not None:
+            if self._bell.wait(_QUIET_SECONDS):
+                return
+            folded = replace(project_state, read=None, withdrawn=())
+            self._read_both(folded, turns, SessionTurn(Role.WRITER, ""), models)
+        with self._store.write() as db:
+            cache_progress.mark_read(db, expected.project_id, taken.clock)
+
+    def _read_both(
+        self,
+        project_state: ProjectState,
+        turns: list[SessionTurn],
+        typed: SessionTurn,
+        models: Models,
+    ) -> None:
+        """Keep the opening that every new session shares, then this session up to now."""
+        blank = replace(typed, text="")
+        opening = read_ahead_prompt(project_state, [blank], models)
+        # A change that is not folded in yet is read for this session alone, which is waiting.
+        self._read("opening", opening, models, unless_same=opening[:1])
+        self._read("session", read_ahead_prompt(project_state, [*turns, blank], models), models)
+        if typed.text:
+            self._read("typed", read_ahead_prompt(project_state, [*turns, typed], models), models)
+
+    def _read(
+        self, part: str, prompt: Prompt, models: Models, unless_same: Prompt | None = None
+    ) -> None:
+        goal = (models.writer, unless_same or prompt)
+        if self._done.get(part) == goal:
+            return
+        if not models.writer.read_ahead(prompt, self, keep=part != "typed"):
+            raise Cancelled
+        self._done[part] = goal
+
+    def _forget(self, models: Models) -> None:
+        with self._store.read() as db:
+            every, now = cache_progress.outdated(db), revisions.clock(db)
+            loose = cache_progress.trashed_from_the_inbox(db, self._inbox_swept)
+        for text in (*loose, *(text for outdated in every for text in outdated.wordings)):
+            self._done.clear()
+            models.writer.forget(text)
+            if self._closing:
+                raise Cancelled
+        self._inbox_swept = now
+        if every:
+            with self._store.write() as db:
+                for outdated in every:
+                    cache_progress.mark_forgotten(db, outdated)

@@ -1,0 +1,148 @@
+"""The composition root: `open_services` builds the store, the models and the job runner.
+
+`mentat serve` and the tests open it, and every route reaches them through `Services`.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from app.core.errors import StoreError
+from app.core.settings import Settings
+from app.core.words import Move
+from app.engine.abilities import Models
+from app.exchange.uploads import Uploads
+from app.jobs import (
+    checking,
+    conflict_recheck,
+    distilling,
+    examining,
+    importing,
+    interrogating,
+    proposing,
+)
+from app.jobs.change_counter import ChangeCounter
+from app.jobs.erasing import Eraser
+from app.jobs.model_loader import Loader
+from app.jobs.model_manager import ModelManager
+from app.jobs.prefetch import Prefetcher
+from app.jobs.propose import dictation
+from app.jobs.propose import tool as tool_job
+from app.jobs.reopening import Reopening
+from app.jobs.reseeding import reseeded
+from app.jobs.run import Finish, Run
+from app.jobs.runner import Lane, Runner, Task
+from app.jobs.transcribing import Dictating
+from app.proposals import rivals
+from app.proposals import tool as tool_proposal
+from app.speech.speech_service import SpeechService
+from app.store import index
+from app.store.backups import Backups
+from app.store.database import Store, get
+from app.store.folder import open_folder
+from app.store.recordings import Recordings
+from app.store.tables import Project
+from app.tools.toolbox import Toolbox
+
+
+@dataclass(frozen=True)
+class Services:
+    data: Path
+    settings: Settings
+    store: Store
+    backups: Backups
+    change_counter: ChangeCounter
+    model_manager: ModelManager
+    runner: Runner
+    prefetcher: Prefetcher
+    uploads: Uploads
+    toolbox: Toolbox
+    speech_service: SpeechService
+    dictating: Dictating
+    eraser: Eraser
+    reopening: Reopening = field(default_factory=Reopening)
+
+
+def _lanes(model_manager: ModelManager, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
+    def on_models(move: Callable[[Run, Models], Finish]) -> Task:
+        def task(run: Run) -> Finish:
+            with model_manager.use(run) as loaded:
+                run.begin(loaded.name)
+                if run.job.project_id:
+                    with run.store.read() as db:
+                        get(db, Project, run.job.project_id)  # Refused if it is now in the trash.
+                return move(run, reseeded(loaded.models, run.job.request.get("retries", 0)))
+
+        return task
+
+    talking = {
+        Move.INTERROGATE.value: on_models(partial(interrogating.task, toolbox)),
+        Move.DISTILL.value: on_models(distilling.task),
+        Move.PROPOSE.value: on_models(partial(proposing.task, toolbox)),
+    }
+    reading: dict[str, Task] = {
+        Move.CHECK.value: on_models(checking.task),
+        dictation.KIND: on_models(dictation.task),
+        examining.KIND: partial(examining.task, model_manager),
+    }
+    # An approval waits for this, so it waits behind nothing.
+    approving = {rivals.JOB: on_models(conflict_recheck.task)}
+    on_a_model = [
+        Lane(tasks, is_open=lambda: model_manager.decided)
+        for tasks in (talking, reading, approving)
+    ]
+    calls_in_turn = Lane({tool_proposal.JOB: partial(tool_job.run_task, toolbox)})
+    return [*on_a_model, calls_in_turn, Lane({importing.KIND: partial(importing.task, uploads)})]
+
+
+@contextmanager
+def open_services(data: Path, loader: Loader) -> Iterator[Services]:
+    """Open a data folder and start the background work. No model is loaded until one is chosen."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(open_folder(data))
+        settings, backups, store = folder.settings, folder.backups, folder.store
+        change_counter, uploads = ChangeCounter(), Uploads(data / "uploads")
+        with store.read() as db:
+            uploads.sweep(importing.in_use(db))
+        store.defer(tool_job.abandon)
+        toolbox = Toolbox(data, store)
+        # On a full disk, tools are read again before one is used, and the index at the next start.
+        with suppress(StoreError):
+            toolbox.read()
+        with suppress(StoreError), store.write() as db:
+            index.renew(db)
+
+        model_manager = ModelManager(loader, settings, change_counter)
+        stack.callback(model_manager.close)
+        speech_service = SpeechService(loader.library)
+        dictating = Dictating(store, Recordings(data), speech_service)
+        runner = Runner(
+            store, change_counter, [*_lanes(model_manager, uploads, toolbox), *dictating.lanes]
+        )
+        prefetcher = Prefetcher(store, model_manager, change_counter)
+        eraser = Eraser(store, backups, dictating.recordings, uploads, model_manager, prefetcher)
+        eraser.resume()
+        store.on_commit(backups.changed)
+        for listener in (runner.wake, prefetcher.wake, change_counter.bump):
+            store.on_commit(listener)
+            model_manager.on_change(listener)
+        for worker in (backups, dictating, runner, prefetcher):
+            worker.start()
+            stack.callback(worker.close)
+        yield Services(
+            data,
+            settings,
+            store,
+            backups,
+            change_counter,
+            model_manager,
+            runner,
+            prefetcher,
+            uploads,
+            toolbox,
+            speech_service,
+            dictating,
+            eraser,
+        )

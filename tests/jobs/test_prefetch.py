@@ -1,0 +1,87 @@
+import pytest
+
+from app.jobs import prefetch
+from app.store import cache_progress
+from app.store.tables import CacheProgress
+from tests.harness import until
+from tests.scripted import scripted
+
+OLD, NEW = "The letters are from Ilan.", "The letters are from the priest."
+IDEA, QUESTION = "Mara burns the letters before the funeral.", "Why does Mara burn the letters?"
+SCENE = "She crossed at dawn, when the ferryman was still asleep in his hut."
+
+
+@pytest.fixture
+def mentat(open_mentat, monkeypatch):
+    monkeypatch.setattr(prefetch, "_QUIET_SECONDS", 0.05)
+    return open_mentat(scripted(QUESTION, "Who is she spiting?"))
+
+
+def has_read(mentat, holds):
+    return until(lambda: next(filter(holds, mentat.models.writer.read[::-1]), None))
+
+
+def opened(mentat):
+    """A project that has been read, its one note, and a session."""
+    project = mentat.project()
+    note = mentat.post(f"{project}/notes", text=OLD)
+    session = mentat.session(project)
+    mentat.result(f"{session}/interrogate", text=IDEA)
+    has_read(mentat, lambda prompt: prompt[-2].text == QUESTION)
+    return project, note, session
+
+
+def test_what_is_read_while_the_writer_types_is_the_prompt_that_is_sent(mentat):
+    project, _, session = opened(mentat)
+    mentat.post(f"{project}/typing", session_id=session.rpartition("/")[2], text="Out of spite.")
+    read = has_read(mentat, lambda prompt: prompt[-1].text == "Out of spite.")
+    before = len(mentat.models.writer.prompts)
+    mentat.result(f"{session}/interrogate", text="Out of spite.")
+    assert mentat.models.writer.prompts[before] == read
+
+
+def test_an_edit_is_appended_then_folded_in_and_only_then_forgotten(mentat):
+    _, note, _ = opened(mentat)
+    writer, order = mentat.models.writer, []
+    writer.forget = lambda text: order.append((text, list(writer.read)))
+    mentat.patch(f"/notes/{note['id']}", text=NEW, revision=1)
+    [(forgotten, read)] = until(lambda: order)
+    assert forgotten == OLD
+    assert any(OLD in prompt[0].text and NEW in prompt[-1].text for prompt in read)
+    assert NEW in read[-1][0].text
+    assert not any(OLD in message.text for message in read[-1])
+
+
+def test_a_wording_that_the_new_one_holds_is_not_forgotten(mentat):
+    project, note, _ = opened(mentat)
+    mentat.patch(f"/notes/{note['id']}", text=f"{OLD} Or so she thinks.", revision=1)
+    has_read(mentat, lambda prompt: "Or so she thinks." in prompt[0].text)
+    other = mentat.post(f"{project}/notes", text="A submarine.")
+    mentat.client.delete(f"/api/notes/{other['id']}")
+    assert until(lambda: mentat.models.writer.forgotten) == ["A submarine."]
+
+
+def test_a_trashed_note_or_scene_is_forgotten(mentat):
+    project, note, _ = opened(mentat)
+    loose = mentat.post("/inbox", text="A zeppelin.")
+    scene = mentat.post(f"{project}/prose", title="One", text=f"Dawn.\n\nYes.\n\n{SCENE}")
+    for path in (f"notes/{note['id']}", f"notes/{loose['id']}", f"prose/{scene['id']}"):
+        mentat.client.delete(f"/api/{path}").raise_for_status()
+    until(lambda: set(mentat.models.writer.forgotten) == {OLD, "A zeppelin.", "Dawn.", SCENE})
+
+
+def test_a_trashed_project_is_forgotten_with_its_sessions(mentat):
+    project, _, _ = opened(mentat)
+    mentat.client.post(f"{project}/trash")
+    until(lambda: set(mentat.models.writer.forgotten) == {OLD, IDEA, QUESTION})
+
+
+def test_a_project_deleted_for_good_while_it_is_being_forgotten_leaves_nothing(mentat):
+    project, _, _ = opened(mentat)
+    id = project.rpartition("/")[2]
+    mentat.client.post(f"{project}/trash")
+    mentat.client.delete(f"/api/trash/{id}").raise_for_status()
+    with mentat.services.store.write() as db:
+        cache_progress.mark_forgotten(db, cache_progress.Outdated(id, 1, set()))
+    with mentat.services.store.read() as db:
+        assert db.get(CacheProgress, id) is None
