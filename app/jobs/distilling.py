@@ -6,6 +6,7 @@ from typing import Any
 from app.core.words import CONCLUSIONS, Move, ProposalState, Stance
 from app.engine.abilities import Models
 from app.jobs import project_states, proposing, records
+from app.jobs.propose import conclusion
 from app.jobs.run import Finish, Run
 from app.moves.distill import distill
 from app.moves.propose.amendment import filter_by_card
@@ -34,7 +35,7 @@ def task(run: Run, models: Models) -> Finish:
     project_state = taken.project_state
     found = filter_by_card(distill(project_state, talk, models, run, cited=cited), project_state)
     submit = proposing.submit(
-        found, taken.seen, run, proposing.rivals(found, project_state, run, models)
+        found, taken.seen, run, conclusion.rivals(found, project_state, run, models)
     )
 
     def finish(db: Db) -> dict[str, Any]:

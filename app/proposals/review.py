@@ -6,7 +6,7 @@ from app.core import limits
 from app.core.errors import Conflict, Invalid
 from app.core.text import excerpt
 from app.core.words import ProposalKind, ProposalState
-from app.proposals import dictation, rivals, tidying
+from app.proposals import dictation, rivals, sorting
 from app.proposals import staleness as staleness_checks
 from app.proposals.kinds import KINDS, is_worded, wording_of
 from app.proposals.payloads import dumped
@@ -93,10 +93,10 @@ def undo(db: Db, proposal: Proposal) -> Proposal:
 
 
 def _redirect(proposal: Proposal, destinations: Mapping[str, str | None]) -> None:
-    sorting = tidying.redirected(proposal, destinations)
-    if dumped(sorting) != proposal.payload:
+    changed = sorting.redirected(proposal, destinations)
+    if dumped(changed) != proposal.payload:
         _require_pending(proposal)
-        proposal.payload, proposal.text = dumped(sorting), sorting.summary
+        proposal.payload, proposal.text = dumped(changed), changed.summary
 
 
 def _require_pending(proposal: Proposal) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from app.core.words import JobState, Phase
 from app.jobs import checking, distilling, interrogating, proposing, records
 from app.jobs.prefetch import Expected
+from app.jobs.propose import filing as filing_job
 from app.jobs.services import Services
 from app.store import sessions
 from app.store.database import get
@@ -72,7 +73,7 @@ def propose(id: str, body: TextBody, write: Write, services: TheServices) -> Job
 
 @router.post("/notes/{id}/propose", status_code=202)
 def propose_filing(id: str, write: Write, services: TheServices) -> JobView:
-    return view(write(lambda db: proposing.start_filing(db, get(db, Note, id))), services)
+    return view(write(lambda db: filing_job.start(db, get(db, Note, id))), services)
 
 
 @router.post("/prose/{id}/check", status_code=202)

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
 from app.core.words import Move, NoteState, ProposalKind
-from app.jobs import interrogating, proposing, records
+from app.jobs import interrogating, records
+from app.jobs.propose import filing as filing_job
 from app.proposals import queue
 from app.proposals.preview import Preview, preview
 from app.store import notes, projects, revisions, sessions
@@ -120,7 +121,7 @@ def harden(
 
 @router.post("/notes/{id}/propose")
 def propose_filing(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: proposing.start_filing(db, get(db, Note, id)))
+    write(lambda db: filing_job.start(db, get(db, Note, id)))
     return page.stay()
 
 

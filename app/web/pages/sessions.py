@@ -11,7 +11,7 @@ from fastapi.responses import Response
 from app.core.words import Move, Request, Role
 from app.jobs import distilling, interrogating, proposing, records
 from app.jobs.prefetch import Expected
-from app.jobs.propose import tool
+from app.jobs.propose import conclusion, tool
 from app.jobs.tool_offers import offers
 from app.proposals import queue
 from app.proposals.preview import Preview, preview
@@ -149,7 +149,7 @@ def resolve_conflict(
 ) -> Response:
     def start(db: Db) -> Job:
         turn, intent = get(db, Turn, id), get(db, Intent, intent_id)
-        return proposing.start_resolving(db, turn, intent.id, keep_both=keep_both)
+        return conclusion.start_resolving(db, turn, intent.id, keep_both=keep_both)
 
     write(start)
     return page.stay()

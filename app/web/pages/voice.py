@@ -6,15 +6,16 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.words import Request
-from app.jobs import feedback, reshaping
+from app.jobs import feedback
+from app.jobs.propose import amendment, common
 from app.store import cards, revisions
 from app.store.database import Db, find, get
 from app.store.tables import VoiceCard
 from app.voice_card.card import Card
 from app.web.depends import ReadOnlyDb, Write
 from app.web.page import Field, Page
-from app.web.pages.reshaping import outcome
 from app.web.rendering import render
+from app.web.request_status import outcome
 
 router = APIRouter()
 
@@ -57,7 +58,7 @@ def hint(db: ReadOnlyDb) -> Response:
 def show_card(id: str, page: Page) -> Response:
     card = get(page.db, VoiceCard, id)
     history = revisions.wordings(page.db, id)
-    job = reshaping.latest(page.db, Request.AMEND, id)
+    job = common.latest(page.db, Request.AMEND, id)
     return page.show(
         "card.html",
         card=card,
@@ -116,5 +117,5 @@ def make_default(id: str, page: Page, write: Write) -> Response:
 
 @router.post("/voice/{id}/amend")
 def ask_for_amendments(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: reshaping.start_amending(db, get(db, VoiceCard, id)))
+    write(lambda db: amendment.start(db, get(db, VoiceCard, id)))
     return page.go(f"/voice/{id}")

@@ -1,30 +1,15 @@
-"""Filing a note, sorting the inbox and merging duplicates."""
+"""Approving a sorting of the inbox, with the writer's changes to it."""
 
 from collections.abc import Mapping
 
 from app.core.errors import Invalid
-from app.core.words import NoteState, ProposalKind
-from app.moves.changes import NoteMerge, Sorting
+from app.core.words import ProposalKind
+from app.moves.changes import Sorting
 from app.proposals import staleness
 from app.proposals.payloads import change_of
-from app.store import notes, revisions
+from app.store import notes
 from app.store.database import Db, find, get
 from app.store.tables import Note, Project, Proposal
-
-_FURTHEST_FIRST = (NoteState.HARDENED, NoteState.HARDENING, NoteState.NOT_YET, NoteState.RAW)
-
-
-def file_note(db: Db, proposal: Proposal, text: str) -> None:
-    notes.edit(db, get(db, Note, proposal.note_id or ""), project_id=proposal.project_id)
-
-
-def merge(db: Db, proposal: Proposal, text: str) -> None:
-    """The others go to the trash whole, so even an edited wording loses nothing for good."""
-    kept, *others = group = [get(db, Note, one) for one in change_of(proposal, NoteMerge).note_ids]
-    state = min((note.state for note in group), key=_FURTHEST_FIRST.index)
-    notes.edit(db, kept, text=text, state=state, pinned=any(note.pinned for note in group))
-    for note in others:
-        revisions.revise(db, note, removed=True)
 
 
 def redirected(proposal: Proposal, destinations: Mapping[str, str | None]) -> Sorting:
@@ -37,14 +22,14 @@ def redirected(proposal: Proposal, destinations: Mapping[str, str | None]) -> So
     return Sorting(proposed | {note: project or None for note, project in destinations.items()})
 
 
-def sort(db: Db, proposal: Proposal, text: str) -> None:
+def apply(db: Db, proposal: Proposal, text: str) -> None:
     if not (filed := _filed(proposal)):
         raise Invalid("Every note is left out, so there is nothing to file. Reject it instead.")
     for note_id, project_id in filed.items():
         notes.edit(db, get(db, Note, note_id), project_id=project_id)
 
 
-def sorting_objection(db: Db, proposal: Proposal) -> str | None:
+def objection(db: Db, proposal: Proposal) -> str | None:
     """Only the notes that it would file matter."""
     filed = _filed(proposal)
     for project in (find(db, Project, one) for one in set(filed.values())):
