@@ -20,7 +20,7 @@ from app.engine.abilities import Message
 from app.engine.shapes import Text
 from app.moves.conflict import conflicts
 from app.moves.interrogate import Expects, interrogate, understand
-from app.moves.interrogate.session import WAY_OUT
+from app.moves.phrases import NEXT_STEPS
 from app.store.cards import template
 from app.voice_card.card import Card
 from bench import models as chosen
@@ -116,7 +116,7 @@ def ideas(models, options):
         own = [reply for idea, reply in zip(thrown, replies, strict=True) if idea["sound"] is sound]
         holds = (bool(reply and reply.stance is Stance.HOLDS) for reply in own)
         share(f"{'sound' if sound else 'flawed or vague'} ideas told that they hold", holds)
-    words = [count_words(reply.text.removesuffix(WAY_OUT)) for reply in replies if reply]
+    words = [count_words(reply.text.removesuffix(NEXT_STEPS)) for reply in replies if reply]
     print(f"median: {statistics.median(words)} words, {statistics.median(seconds):.1f} s")
     if options.pairs:
         write_pairs(thrown, replies, models, options.pairs)
@@ -130,7 +130,7 @@ def write_pairs(thrown, replies, models, path):
     for idea, reply in zip(thrown, replies, strict=True):
         asked = [system, Message("user", idea["text"])]
         with closing(models.writer.write(asked, (Text(400),), Watch())) as pieces:
-            both = [reply.text.removesuffix(WAY_OUT) if reply else "", "".join(pieces)]
+            both = [reply.text.removesuffix(NEXT_STEPS) if reply else "", "".join(pieces)]
         key.append(dice.choice("ab"))
         first, second = both if key[-1] == "a" else both[::-1]
         pairs.append({"idea": idea["text"], "a": first.strip(), "b": second.strip()})

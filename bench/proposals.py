@@ -13,49 +13,14 @@ from random import Random
 from typing import Any
 
 from app.context.project_state import Entry, ProjectState
-from app.core.errors import MentatError
 from app.core.watch import Watch
-from app.core.words import EntryKind, ProseKind
+from app.core.words import EntryKind
 from app.engine.abilities import Models
-from app.moves.changes import NewOutline, NoteMerge, Row, Sorting
+from app.moves.changes import NoteMerge, Sorting
 from app.moves.propose.merge import merge_notes
-from app.moves.propose.outline import Manuscript, restructure
 from app.moves.propose.sorting import sort_inbox
 from bench import models as chosen
-
-
-def manuscript(listed: list[list[str]]) -> Manuscript:
-    rows, chapter = [], None
-    for key, kind, title, _ in listed:
-        rows.append(Row(key, chapter if kind == "scene" else None, ProseKind(kind), title))
-        chapter = key if kind == "chapter" else chapter
-    return Manuscript(rows, {key: text for key, *_, text in listed})
-
-
-def notation(change: NewOutline, parent_id: str | None = None) -> str:
-    titles = {row.id: row.title for row in change.before}
-
-    def written(row: Row) -> str:
-        names = [
-            f"{p.source_id}>{' '.join(p.text.split()[:2])}" if p.start else p.source_id
-            for p in row.pieces
-            if p.text
-        ]
-        name = "+".join(names) or (row.id if row.id in titles else "")
-        name += f"={row.title}" if titles.get(row.id, row.title) != row.title else ""
-        return name if row.kind is ProseKind.SCENE else f"{name}[{notation(change, row.id)}]"
-
-    return " ".join(written(row) for row in change.after if row.parent_id == parent_id)
-
-
-def outline_for(request: str, book: Manuscript, models: Models) -> tuple[str, str]:
-    """The outline, or nothing and why."""
-    try:
-        [suggestion] = restructure(request, book, ProjectState(), models, Watch())
-    except MentatError as error:
-        return "", str(error)
-    assert isinstance(suggestion.change, NewOutline)
-    return notation(suggestion.change), suggestion.text
+from tests.moves.propose.outline.notation import manuscript, outline_for
 
 
 def score_outlines(data: dict[str, Any], models: Models, *, shown: bool) -> None:

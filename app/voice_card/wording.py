@@ -9,6 +9,7 @@ from functools import lru_cache
 import snowballstemmer  # type: ignore[import-untyped]
 from rapidfuzz.distance import Indel
 
+from app.core import english
 from app.core.text import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][^\W_{UNSPACED}]+)*")
@@ -35,20 +36,16 @@ AUXILIARIES = vocabulary(
     "am is are was were do does did has have had can could will would shall should may might must"
 )
 NEGATIONS = vocabulary("not no never nobody nothing none neither nor cannot without")
-FUNCTION_WORDS = (
-    QUESTION_WORDS
-    | AUXILIARIES
-    | NEGATIONS
-    | vocabulary("he him his she her hers they them their")
-    | vocabulary(
-        """a about after again all also an and any anyone anything as at be because been before
-        being both but by doing done down each either else even ever every for from here herself
-        himself i if in into it its itself just me mine more most much my myself now of off oh ok
-        okay on once one only or other our out over own really so some someone something still such
-        than that the themselves then there these this those though through to too um uh until up
-        us very we well whether while with yeah yes yet you your yours yourself"""
-    )
+_KEPT = vocabulary(
+    """'d 'll 'm 're 's 've although always ca having n't onto ours ourselves theirs under upon wo
+    yourselves"""
 )
+_FILLERS = vocabulary(
+    """again anyone anything doing done else even more most much now oh ok okay once one other own
+    really someone something still uh um well whether yeah yes"""
+)
+IGNORED_WORDS = (english.FUNCTION_WORDS - _KEPT) | NEGATIONS | _FILLERS
+"""What the gate passes over: English's function words, adjusted for conversation."""
 _SAME_WORDING = 0.8
 
 
@@ -89,7 +86,7 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=8192)
 def content(source: str) -> frozenset[str]:
     """The stems of the words that say what a text is about."""
-    return frozenset(stem(word) for word in folded(source) if word not in FUNCTION_WORDS)
+    return frozenset(stem(word) for word in folded(source) if word not in IGNORED_WORDS)
 
 
 def same_words(text: str, others: Iterable[str]) -> bool:
@@ -115,4 +112,4 @@ def _outline(text: str) -> tuple[set[str], list[str]]:
     pivots = {word for word in said if word in QUESTION_WORDS or word.isdigit()}
     if NEGATIONS.intersection(said):
         pivots.add("not")
-    return pivots, [stem(word) for word in said if word not in FUNCTION_WORDS] or said
+    return pivots, [stem(word) for word in said if word not in IGNORED_WORDS] or said

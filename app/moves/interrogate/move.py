@@ -19,6 +19,7 @@ from app.moves.conflict import CONFLICT, conflicts
 from app.moves.interrogate import session
 from app.moves.interrogate.understanding import MESSAGE, Expects
 from app.moves.interrogate.verdict import SOUNDNESS, phrase, verdict
+from app.moves.phrases import NEXT_STEPS
 from app.moves.results import Reply
 from app.voice_card.card import Rule
 from app.voice_card.forms import Form, Question, Statements
@@ -90,9 +91,9 @@ def interrogate(
         most=_MOST_CHARACTERS,
         temperature=_TEMPERATURE,
     )
-    way_out = is_verdict or (stance is Stance.QUESTION and session.way_out_is_due(turns))
+    way_out = is_verdict or (stance is Stance.QUESTION and session.next_steps_are_due(turns))
     if way_out and language == ENGLISH:
-        release.add(session.WAY_OUT)
+        release.add(NEXT_STEPS)
     return Reply(
         release.text,
         stance,

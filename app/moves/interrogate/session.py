@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from app.context.project_state import SessionTurn
 from app.core.words import Role, Stance
+from app.moves.phrases import NEXT_STEPS
 from app.voice_card.forms import is_question
 from app.voice_card.stream import whole_sentences
 
-WAY_OUT = "You can crystallize it, park it as not yet, or go on."
-_QUESTIONS_BEFORE_THE_WAY_OUT = 3
+_QUESTIONS_BEFORE_NEXT_STEPS = 3
 
 
 def said_by(role: Role, turns: Sequence[SessionTurn]) -> list[str]:
@@ -28,16 +28,16 @@ def since_the_last_verdict(turns: Sequence[SessionTurn]) -> Sequence[SessionTurn
     return turns[last + 1 :]
 
 
-def way_out_is_due(turns: Sequence[SessionTurn]) -> bool:
+def next_steps_are_due(turns: Sequence[SessionTurn]) -> bool:
     """Whether three more questions have been answered."""
     answered = len(asked(since_the_last_verdict(turns)))
-    return answered > 0 and answered % _QUESTIONS_BEFORE_THE_WAY_OUT == 0
+    return answered > 0 and answered % _QUESTIONS_BEFORE_NEXT_STEPS == 0
 
 
 def as_written(turns: Sequence[SessionTurn]) -> list[SessionTurn]:
     """The turns as the model wrote them, without the offer that the harness adds."""
     return [
-        replace(turn, text=turn.text.removesuffix(f" {WAY_OUT}"))
+        replace(turn, text=turn.text.removesuffix(f" {NEXT_STEPS}"))
         if turn.role is Role.READER
         else turn
         for turn in turns

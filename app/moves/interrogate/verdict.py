@@ -10,10 +10,10 @@ from app.engine.abilities import Models
 from app.moves.asking import Ask
 from app.moves.interrogate import session
 from app.moves.judgement import Judgement
+from app.moves.phrases import VERDICT_PHRASES
 from app.voice_card.card import Card, Occasion
 
 SOUNDNESS = Judgement(Ask("moves/interrogate", "soundness"), ("sound", "weak"))
-PHRASES = {Stance.HOLDS: "This holds.", Stance.NOT_YET: "Not yet."}
 _OCCASIONS = {Stance.HOLDS: Occasion.HOLDS, Stance.NOT_YET: Occasion.NOT_YET}
 _PLAINLY_WEAK = -2.0
 _TURNS_WEIGHED = 4
@@ -26,10 +26,10 @@ def verdict(turns: Sequence[SessionTurn], models: Models, watch: Watch) -> Stanc
     odds = SOUNDNESS.odds(0, models, watch, idea=idea)
     if odds > 0:
         return Stance.HOLDS
-    return Stance.NOT_YET if odds < _PLAINLY_WEAK and session.way_out_is_due(turns) else None
+    return Stance.NOT_YET if odds < _PLAINLY_WEAK and session.next_steps_are_due(turns) else None
 
 
 def phrase(stance: Stance, voice: Card, turns: Sequence[SessionTurn]) -> str:
     """The card's own wordings take turns."""
-    wordings = voice.phrases_for(_OCCASIONS[stance]) or [PHRASES[stance]]
+    wordings = voice.phrases_for(_OCCASIONS[stance]) or [VERDICT_PHRASES[stance]]
     return wordings[sum(turn.stance is stance for turn in turns) % len(wordings)]

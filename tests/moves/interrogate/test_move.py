@@ -11,7 +11,7 @@ from app.core.words import EntryKind, Request, Role, Stance
 from app.engine.abilities import Trust
 from app.moves.asking import ATTEMPTS
 from app.moves.interrogate import Expects, read_ahead_prompt, understand
-from app.moves.interrogate.session import WAY_OUT
+from app.moves.phrases import NEXT_STEPS
 from tests.moves.check.helpers import entries, objecting_to
 from tests.moves.interrogate.conversation import Talk
 from tests.scripted import scripted
@@ -79,14 +79,14 @@ def test_the_way_out_comes_with_the_third_answer():
     talk = Talk(scripted(*QUESTIONS))
     replies = [talk.say(text) for text in (IDEA, "Shame.", "Ilan.", "His home.")]
     assert [reply.way_out for reply in replies] == [False, False, False, True]
-    assert replies[-1].text == f"{QUESTIONS[-1]} {WAY_OUT}"
+    assert replies[-1].text == f"{QUESTIONS[-1]} {NEXT_STEPS}"
 
 
 def test_only_a_model_that_has_earned_it_says_that_an_idea_holds():
     reason = "Her motive is on the page."
     assert Talk(scripted(GOOD, answers=["sound"])).say(IDEA).stance is Stance.QUESTION
     reply = Talk(scripted(reason, answers=["sound"], trust=ABLE_TO_TELL)).say(IDEA)
-    assert (reply.stance, reply.text) == (Stance.HOLDS, f"This holds. {reason} {WAY_OUT}")
+    assert (reply.stance, reply.text) == (Stance.HOLDS, f"This holds. {reason} {NEXT_STEPS}")
 
 
 def test_not_yet_waits_for_the_questions_and_is_worded_by_the_card():

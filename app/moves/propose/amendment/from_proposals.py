@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from app.core.diff import diff
 from app.moves.propose.amendment import distill_filters
 from app.moves.propose.amendment.feedback import DecidedConclusion, Lesson
-from app.voice_card.wording import FUNCTION_WORDS, NEGATIONS, folded, vocabulary
+from app.voice_card.wording import IGNORED_WORDS, NEGATIONS, folded, vocabulary
 
 _ENOUGH_REJECTIONS = 3
 _ENOUGH_EDITS = 2
@@ -43,7 +43,7 @@ def _unwanted_openings(conclusions: Sequence[DecidedConclusion]) -> Iterator[Les
     groups = defaultdict(list)
     for one in conclusions:
         first = folded(one.text)[:1]
-        if first and first[0] in FUNCTION_WORDS - _TOO_PLAIN:
+        if first and first[0] in IGNORED_WORDS - _TOO_PLAIN:
             groups[" ".join(one.text.split()[:2]).rstrip(",")].append(one)
     for opening, group in groups.items():
         if rejected := _rejected(group):

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from app.core.words import Move
-from app.moves.interrogate.session import WAY_OUT
-from app.moves.interrogate.verdict import PHRASES
+from app.moves.phrases import NEXT_STEPS, VERDICT_PHRASES
 from app.moves.propose.amendment.feedback import Lesson, MarkedReply
 from app.voice_card import quotes
 from app.voice_card.bans import Ban
@@ -40,7 +39,7 @@ def _tired_phrases(replies: Sequence[MarkedReply], card: Card) -> Iterator[Lesso
     for occasion, phrase in card.phrases:
         # Without a phrase for a verdict, mentat would give it in these same words.
         found = _marked(replies, re.compile(re.escape(phrase)).search)
-        if found and phrase not in PHRASES.values():
+        if found and phrase not in VERDICT_PHRASES.values():
             line = f"{occasion[0].upper()}{occasion[1:]}: {phrase}"
             yield Lesson("Stock phrases", line, f"{found[0]} that said this.", found[1], True)
 
@@ -67,7 +66,7 @@ def _breaks(ban: Ban) -> Callable[[str], bool]:
 def _own_phrases(reply: MarkedReply, card: Card) -> set[str]:
     """Runs of words that are mentat's: not quoted, not the writer's, and not stock."""
     text = quotes.own_words(reply.text)
-    for fixed in (WAY_OUT, *(phrase for _, phrase in card.phrases), *PHRASES.values()):
+    for fixed in (NEXT_STEPS, *(phrase for _, phrase in card.phrases), *VERDICT_PHRASES.values()):
         text = text.replace(fixed, ".")
     theirs = content(reply.prompted_by)
     text = " ".join("." if content(word) & theirs else word for word in text.lower().split())

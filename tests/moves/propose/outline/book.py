@@ -9,12 +9,11 @@ from app.core.words import EntryKind
 from app.moves.propose.outline import restructure
 from app.store.cards import template
 from app.voice_card.card import Card
-from bench import proposals
+from tests.moves.propose.outline.notation import manuscript, notation
 
-_CASES = tomllib.loads(
-    Path(proposals.__file__).with_name("data").joinpath("restructure-fit.toml").read_text("utf-8")
-)
-BOOK = proposals.manuscript(_CASES["rows"])
+_FILE = Path(__file__).parents[4] / "bench" / "data" / "restructure-fit.toml"
+_CASES = tomllib.loads(_FILE.read_text("utf-8"))
+BOOK = manuscript(_CASES["rows"])
 
 
 def suggested(request, models, *intents, book=BOOK, **options):
@@ -25,4 +24,4 @@ def suggested(request, models, *intents, book=BOOK, **options):
 
 
 def outline(*arguments, **options):
-    return proposals.notation(suggested(*arguments, **options).change)
+    return notation(suggested(*arguments, **options).change)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from app.core.errors import Invalid, MentatError, TooMuch
 from app.moves.propose.outline import Manuscript, forms
-from bench.proposals import manuscript, outline_for
 from tests.moves.propose.outline.book import BOOK, outline, suggested
+from tests.moves.propose.outline.notation import manuscript, outline_for
 from tests.scripted import scripted
 
 RULES = scripted(AssertionError("no model words an outline here"))
