@@ -128,7 +128,7 @@ def _start(
     services.model_manager.on_change(
         lambda: services.speech_service.stock() if services.model_manager.ready else None
     )
-    site = create_site(services, access, in_a_hurry=True)
+    site = create_site(services, access)
     _pick_model(services, options)  # Last, since loading it competes for the processor.
     stack.callback(
         server.close, services.change_counter.bump
