@@ -70,13 +70,18 @@ class Mentat:
             now = used()
             before, idle = now, idle + 0.5 if now - before < 0.05 else 0
 
-    def follow(self, job, clock):
-        """The finished job, and when it first wrote, first showed text, and ended."""
+    def follow(self, job, clock, *, may_be_noise=False):
+        """The finished job, and when it first wrote, first showed text, and ended.
+
+        The gate refuses what the twin's random weights write, so its reply has only a first token.
+        """
         token = sentence = None
         while job["state"] in ("queued", "running"):
             job = self.api.get(f"/jobs/{job['id']}", after=job["pulse"])
             token = token or (clock() if job["phase"] == "writing" else None)
             sentence = sentence or (clock() if job["text"] else None)
+        if may_be_noise and (job["error"] or "").startswith(command.NOISE):
+            return job, Timing(token or clock(), None, None)
         if job["state"] != "done":
             raise RuntimeError(job["error"])
         return job, Timing(token or clock(), sentence or clock(), clock())
@@ -94,8 +99,8 @@ class Mentat:
             else:
                 clock = Clock()
                 started = self.api.post(f"{session}/interrogate", text=step.turn)
-                job, timing = self.follow(started, clock)
-            step.reply = job["result"]["text"]
+                job, timing = self.follow(started, clock, may_be_noise=True)
+            step.reply = job["result"]["text"] if job["state"] == "done" else ""
             step.first_sentence = next(whole_sentences([step.reply]), "")
             yield step, timing
 
@@ -103,10 +108,14 @@ class Mentat:
         """The turn is sent the moment that this returns."""
         if step.row == script.APPROVED:
             request = f"Make this an intent: {step.change}"
-            self.api.result(f"{self.api.session(project)}/propose", text=request)
-            [proposal] = self.api.get(f"{project}/proposals")
+            asked = self.api.post(f"{self.api.session(project)}/propose", text=request)
+            self.follow(asked, Clock(), may_be_noise=True)
+            proposals = self.api.get(f"{project}/proposals")
             self.settle()
-            self.api.post(f"/proposals/{proposal['id']}/approve", text=step.change)
+            if proposals:
+                self.api.post(f"/proposals/{proposals[0]['id']}/approve", text=step.change)
+            else:  # The twin cannot word one. Canon changes in the same way.
+                self.api.post(f"{project}/intents", text=step.change)
         elif step.row == script.RESTARTED:
             self.settle()
             self.restart()
@@ -134,7 +143,7 @@ class Mentat:
             page.keyboard.press("Enter")
             while (job := self._last_job()) == last:
                 time.sleep(0.005)
-            return self.follow({"id": job, "state": "queued", "pulse": 0}, clock)
+            return self.follow({"id": job, "state": "queued", "pulse": 0}, clock, may_be_noise=True)
 
     def _last_job(self):
         """The page is told its job only with the next rendering, which is too late to time by."""

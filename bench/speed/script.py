@@ -42,8 +42,9 @@ class Timing:
     """Seconds from sending the turn."""
 
     token: float
-    sentence: float
-    reply: float
+    sentence: float | None
+    """None, like `reply`, if the gate refused all that the model wrote."""
+    reply: float | None
 
 
 @dataclass

@@ -21,7 +21,8 @@ def measure(model, source, tokens, rounds, peers):
     timings = {contender.name: _time(contender, day) for contender in contenders}
     print(f"\n### {tokens:,} tokens of notes\n")
     _first_tokens(timings)
-    _sentences(timings)
+    if all(timing.reply for row in timings[ours.name].values() for timing in row):
+        _sentences(timings)
     start_ups = ", ".join(f"{c.name} {c.start_ups[-1]:.1f} s" for c in contenders)
     print(f"\nStarting, until the model is loaded: {start_ups}.")
     print(
