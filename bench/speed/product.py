@@ -20,6 +20,7 @@ KEY_SECONDS = 0.06
 """200 words a minute, which leaves less time to read along than any writer does."""
 PAUSE_BEFORE_ENTER = 0.25
 IDLE_SECONDS = 3
+NO_ANSWER = "The model gave no "
 
 
 class Mentat:
@@ -80,7 +81,7 @@ class Mentat:
             job = self.api.get(f"/jobs/{job['id']}", after=job["pulse"])
             token = token or (clock() if job["phase"] == "writing" else None)
             sentence = sentence or (clock() if job["text"] else None)
-        if may_be_noise and (job["error"] or "").startswith(command.NOISE):
+        if may_be_noise and (job["error"] or "").startswith(NO_ANSWER):
             return job, Timing(token or clock(), None, None)
         if job["state"] != "done":
             raise RuntimeError(job["error"])
