@@ -23,7 +23,7 @@ def literal(passage, claim):
 
 def credulous(passage, claim):
     """A judge for which anything follows, except that a reply is a piece of the book."""
-    return UNRELATED if "prose" in claim else SUPPORTS
+    return UNRELATED if claim.startswith("This ") else SUPPORTS
 
 
 def objecting_to(word):
@@ -57,6 +57,8 @@ def lead_in(shape):
             return "".join(map(spelled, part.branches[0]))
         return f"Hidden{part.ends[0]}" if isinstance(part, Text) else part
 
+    if isinstance(shape[-1], Either) and shape[-1].branches[0][:1] == ("Value: ",):
+        return "Value: "
     return "".join(map(spelled, shape[:-1])) if isinstance(shape[-1], Text) else ""
 
 

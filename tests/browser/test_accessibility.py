@@ -82,7 +82,6 @@ def tour(page, paths):
     yield "token"
 
     page.goto("/backups")
-    press(page, "Back up now")
     page.get_by_text("Go back to an earlier backup").click()
     yield "backups-listed"
     page.route("**/backups", lambda route: route.abort())  # Or the page would move on at once.

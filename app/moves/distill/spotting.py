@@ -25,7 +25,8 @@ _COMMITTED = log_odds(0.45)
 _REVERSED = log_odds(0.35)
 _WORTH_FOLLOWING = -2.5
 _ASKS_TO_KEEP = 2.0
-_AGREES = -0.5
+_AGREES = 1.0
+_A_SHORT_YES = 6
 _ACTS = {
     "decides": "The speaker has made a decision.",
     "complains": "The speaker is describing a problem.",
@@ -41,10 +42,10 @@ def suspects(transcript: SessionLines, judge: Judge, watch: Watch) -> dict[Line,
     for line in (one for one in transcript.writers if one.number > withheld):
         if cues.keeps_open(line.text):
             found[line] = _ASKS_TO_KEEP
-        elif promising.get(line, 0.0) >= WORTH_ASKING:
-            found[line] = _settles(line, transcript, promising, judge, watch)
         elif _only_agrees(line, transcript):
             found[line] = _ASKS_TO_KEEP if cues.seals(line.text) else _AGREES
+        elif promising.get(line, 0.0) >= WORTH_ASKING:
+            found[line] = _settles(line, transcript, promising, judge, watch)
     return found
 
 
@@ -68,9 +69,13 @@ def is_statement(line: Line) -> bool:
 
 
 def _only_agrees(line: Line, transcript: SessionLines) -> bool:
-    """Whether it ends a turn that says nothing but yes to what went before."""
+    """Whether it ends a turn that says yes to what went before, and next to nothing else."""
     turn = transcript.turns[line.turn]
-    is_bare = all(cues.assents(one.text) or cues.only_seals(one.text) for one in turn)
+    is_bare = all(cues.assents(one.text) or cues.only_seals(one.text) for one in turn) or (
+        len(turn) == 1
+        and count_words(line.text) <= _A_SHORT_YES
+        and cues.assents(line.text.partition(",")[0])
+    )
     return is_bare and line.turn > 0 and line is turn[-1]
 
 

@@ -14,6 +14,8 @@ from app.moves.results import Suggestion
 from app.voice_card import quotes
 
 _ASK = Ask("moves/propose", "filing")
+_NEAR_ENOUGH = 0.3
+_CLEAR_LEAD = 0.08
 _MOST_ENTRIES = 150
 _MOST_CHOICES = 5
 _SAMPLES = 2
@@ -45,8 +47,13 @@ def file_note(
 def _likeliest(
     text: str, note: Entry, projects: Mapping[str, ProjectState], models: Models, watch: Watch
 ) -> str | None:
+    """A name from one manuscript, or a clear lead in likeness, decides. The model has the rest."""
     likeness = {id: _likeness(text, note, one, models.judge, watch) for id, one in projects.items()}
     ranked = sorted(projects, key=lambda id: likeness[id][0], reverse=True)[:_MOST_CHOICES]
+    (is_named, best), (_, second) = [*(likeness[id][0] for id in ranked), (False, 0.0)][:2]
+    is_the_one_named = is_named and sum(likeness[id][0][0] for id in ranked) == 1
+    if is_the_one_named or (best >= _NEAR_ENOUGH and best - second >= _CLEAR_LEAD):
+        return ranked[0]
     labels = list(ascii_uppercase[: len(ranked) + 1])
     choices = [(labels[at], projects[id].title, likeness[id][1]) for at, id in enumerate(ranked)]
     asked = _ASK(choices=choices, none=labels[-1], note=text)
