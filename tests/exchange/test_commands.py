@@ -83,7 +83,7 @@ def test_the_report_reaches_a_terminal_that_has_only_ascii_and_a_pipe_may_close(
 
 def test_both_work_while_a_server_has_the_data_folder(importer, tmp_path):
     (tmp_path / "Ash.md").write_text(BOOK)
-    data = importer.api.importer.data
+    data = importer.api.services.data
     done = command.run(
         "import", tmp_path / "Ash.md", "--project", "The Ferry House", "--data", data
     )

@@ -213,7 +213,7 @@ def test_the_trash_and_pending_drafts_are_never_exported(importer, format):
         importer.add("prose", title="Zebra", text="Zebra."),
         importer.add("notes", text="Zebra."),
     )
-    with importer.api.importer.store.write() as db:
+    with importer.api.services.store.write() as db:
         prose.trash(db, get(db, Prose, scene["id"]))
         revisions.revise(db, get(db, Note, note["id"]), removed=True)
         add(db, Proposal(project_id=scene["project_id"], kind=ProposalKind.SPARRING, text="Zebra."))

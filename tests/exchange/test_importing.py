@@ -125,7 +125,7 @@ def test_what_the_file_dropped_or_reordered_is_kept_and_listed(importer):
 
 def test_what_was_cut_stays_cut_unless_everything_was(importer):
     def trash_the_last():
-        with importer.api.importer.store.write() as db:
+        with importer.api.services.store.write() as db:
             prose.trash(db, get(db, Prose, importer.get("prose")[-1]["id"]))
 
     importer.bring("ash.md", book(FERRY, FIRE))
@@ -150,7 +150,7 @@ def test_a_vault_again_adds_new_notes_and_offers_changed_ones(importer):
 
 def test_a_new_scene_in_the_place_of_a_trashed_one_is_added(importer):
     importer.bring("ash.md", book(FERRY, FIRE))
-    with importer.api.importer.store.write() as db:
+    with importer.api.services.store.write() as db:
         prose.trash(db, get(db, Prose, importer.get("prose")[1]["id"]))
     assert importer.bring("ash.md", book(FERRY, FIRE.replace("bell", "gong")))["added"] == 0
     assert importer.bring("ash.md", book(FERRY, STORM))["added"] == 1
@@ -161,7 +161,7 @@ def test_a_note_that_was_moved_is_known_in_both_projects(importer):
     vault = zipped({"Mara.md": "Thirty.", "Tom.md": "Old."})
     importer.bring("V.zip", vault)
     other = Importer(importer.api, importer.api.project("Salt"))
-    with importer.api.importer.store.write() as db:
+    with importer.api.services.store.write() as db:
         note = get(db, Note, importer.get("notes")[0]["id"])
         revisions.revise(db, note, project_id=other.project.rpartition("/")[2])
     assert [one.bring("V.zip", vault)["added"] for one in (importer, other, other, importer)] == [
