@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from app.context.snapshot import Entry, Snapshot, Turn
+from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import ModelError
 from app.core.text import count_words
 from app.core.watch import Watch
@@ -20,9 +20,9 @@ from app.engine.abilities import Message
 from app.engine.shapes import Text
 from app.moves.conflict import conflicts
 from app.moves.interrogate import Expects, interrogate, understand
-from app.moves.interrogate.session import WAY_OUT
-from app.stance.card import Card
+from app.moves.phrases import NEXT_STEPS
 from app.store.cards import template
+from app.voice_card.card import Card
 from bench import models as chosen
 
 DATA = Path(__file__).parent / "data"
@@ -55,14 +55,14 @@ def hold(said, models, options):
     """The reply to each turn, as Send gives it. None stands for a failure or a proposal."""
     turns, replies = [], []
     for text in said:
-        turns.append(Turn(Role.WRITER, text))
+        turns.append(SessionTurn(Role.WRITER, text))
         meant, reply = understand(text, models, Watch()), None
         try:
             if isinstance(meant, Expects):
                 reply = interrogate(
-                    Snapshot(voice=VOICE), turns, models, Watch(), len, expects=meant
+                    ProjectState(voice=VOICE), turns, models, Watch(), len, expects=meant
                 )
-                turns.append(Turn(Role.READER, reply.text, reply.stance))
+                turns.append(SessionTurn(Role.READER, reply.text, reply.stance))
         except ModelError as error:
             meant = error
         replies.append(reply)
@@ -116,7 +116,7 @@ def ideas(models, options):
         own = [reply for idea, reply in zip(thrown, replies, strict=True) if idea["sound"] is sound]
         holds = (bool(reply and reply.stance is Stance.HOLDS) for reply in own)
         share(f"{'sound' if sound else 'flawed or vague'} ideas told that they hold", holds)
-    words = [count_words(reply.text.removesuffix(WAY_OUT)) for reply in replies if reply]
+    words = [count_words(reply.text.removesuffix(NEXT_STEPS)) for reply in replies if reply]
     print(f"median: {statistics.median(words)} words, {statistics.median(seconds):.1f} s")
     if options.pairs:
         write_pairs(thrown, replies, models, options.pairs)
@@ -130,7 +130,7 @@ def write_pairs(thrown, replies, models, path):
     for idea, reply in zip(thrown, replies, strict=True):
         asked = [system, Message("user", idea["text"])]
         with closing(models.writer.write(asked, (Text(400),), Watch())) as pieces:
-            both = [reply.text.removesuffix(WAY_OUT) if reply else "", "".join(pieces)]
+            both = [reply.text.removesuffix(NEXT_STEPS) if reply else "", "".join(pieces)]
         key.append(dice.choice("ab"))
         first, second = both if key[-1] == "a" else both[::-1]
         pairs.append({"idea": idea["text"], "a": first.strip(), "b": second.strip()})

@@ -1,27 +1,35 @@
 """Propose, as a job: what a request asks for, and the proposals that come of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from app.context.snapshot import Entry, Snapshot
 from app.core import limits
 from app.core.errors import Invalid
 from app.core.watch import Silent
-from app.core.words import Move, ProposalKind, Request
+from app.core.words import Move, Request
 from app.engine.abilities import Models
-from app.jobs import calling, records, reshaping, snapshots
+from app.jobs import project_states, records
+from app.jobs.propose import amendment, conclusion, filing, merge, outline, sorting, sparring, tool
 from app.jobs.run import Finish, Run
 from app.moves import propose
 from app.moves.changes import NewOutline
-from app.moves.conflict import conflicts
 from app.moves.results import Suggestion
 from app.proposals import queue
-from app.store import projects, sessions
+from app.store import sessions
 from app.store.database import Db, find, get
-from app.store.tables import Job, Note, Session, Turn
+from app.store.tables import Job, Note, Session
 from app.tools.toolbox import Toolbox
 
+_SUGGESTERS = {
+    Request.FILE: filing.suggest,
+    Request.SORT: sorting.suggest,
+    Request.MERGE: merge.suggest,
+    Request.OUTLINE: outline.suggest,
+    Request.AMEND: amendment.suggest,
+    Request.SPAR: sparring.suggest,
+}
+_READ_AFRESH = (Request.SORT, Request.MERGE, Request.OUTLINE, Request.AMEND)
+"""These read every record that they depend on, so the session's note is no part of their base."""
 _NOT_UNDERSTOOD = (
     "I can make an idea an intent, replace an intent, keep a question open, file or merge notes, "
     "change the outline, write a sparring draft or use a tool. Ask for one of those."
@@ -34,24 +42,10 @@ def start(db: Db, session: Session, text: str, want: Request | None = None) -> J
     return records.enqueue(db, Move.PROPOSE, session.project_id, session.id, text=text, want=want)
 
 
-def start_resolving(db: Db, turn: Turn, intent_id: str, *, keep_both: bool) -> Job:
-    """For the idea in `turn`, which goes against an intent."""
-    session = sessions.usable(db, turn.session_id)
-    want = Request.KEEP_BOTH if keep_both else Request.REPLACE
-    request = {"text": "", "want": want, "until": turn.position, "intent_id": intent_id}
-    return records.enqueue(db, Move.PROPOSE, session.project_id, session.id, **request)
-
-
-def start_filing(db: Db, note: Note) -> Job:
-    if not projects.every(db):
-        raise Invalid("There is no project to file it into yet. Start one first.")
-    return records.enqueue(db, Move.PROPOSE, None, note.id, want=Request.FILE)
-
-
 def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
     request = run.job.request
     text = request.get("text", "")
-    names_a_tool = calling.is_asked_for(toolbox, text, run)
+    names_a_tool = tool.is_asked_for(toolbox, text, run)
     if request["want"]:
         want = Request(request["want"])
     elif names_a_tool:
@@ -67,39 +61,20 @@ def carry_out(want: Request, text: str, until: int | None, run: Run, models: Mod
     """`until` is the position of the session's last turn that the request refers to."""
     with run.store.read() as db:
         stored = sessions.turns(db, run.job.subject_id or "")
-        turns = snapshots.turns([one for one in stored if until is None or one.position <= until])
+        turns = project_states.turns(
+            [one for one in stored if until is None or one.position <= until]
+        )
         record = _note(db, run.job)
     if want is Request.TOOL:
-        return submit(calling.suggested(text, turns, run, models), {}, run)
-    note = snapshots.entry(record) if record else None
-    talk = propose.Talk(text, turns, note)
-    if want in reshaping.REQUESTS:
-        made = reshaping.reshape(want, talk, run, models)
-        return submit(made.suggestions, made.seen, run)
-    seen = {record.id: record.revision} if record else {}
-    if want is Request.FILE:
-        if note is None:
-            raise Invalid("There is no note here to file. Open it in the inbox, and ask there.")
-        with run.store.read() as db:
-            homes = snapshots.homes(db)
-        return submit(propose.file_note(note, homes, models, run, request=text), seen, run)
-    with run.store.read() as db:
-        taken = snapshots.take(db, run.job.project_id or "")
-        raised = _raised(db, run.job, taken.snapshot)
-    snapshot = taken.snapshot
-    match want:
-        case Request.SPAR:
-            suggestions = propose.spar(text, snapshot, turns, models, run, run.say)
-        case Request.REPLACE:
-            suggestions = propose.replace_intent(talk, raised, snapshot, models, run)
-        case Request.KEEP_BOTH:
-            suggestions = propose.keep_both(talk, snapshot, models, run)
-            snapshot = replace(snapshot, entries=tuple(e for e in snapshot.entries if e != raised))
-        case Request.KEEP_OPEN:
-            suggestions = propose.keep_open(talk, snapshot, models, run)
-        case _:
-            suggestions = propose.crystallize(talk, snapshot, models, run)
-    return submit(suggestions, seen | taken.seen, run, rivals(suggestions, snapshot, run, models))
+        return submit(tool.suggested(text, turns, run, models), {}, run)
+    note = project_states.entry(record) if record else None
+    context = propose.RequestContext(text, turns, note)
+    if want in _SUGGESTERS:
+        made = _SUGGESTERS[want](context, run, models)
+    else:
+        made = conclusion.suggest(want, context, run, models)
+    seen = {record.id: record.revision} if record and want not in _READ_AFRESH else {}
+    return submit(made.suggestions, seen | made.seen, run, made.rivals)
 
 
 def _note(db: Db, job: Job) -> Note | None:
@@ -107,26 +82,6 @@ def _note(db: Db, job: Job) -> Note | None:
     if session := db.get(Session, job.subject_id):
         return find(db, Note, session.note_id) if session.note_id else None
     return get(db, Note, job.subject_id or "") if job.request.get("want") == Request.FILE else None
-
-
-def _raised(db: Db, job: Job, snapshot: Snapshot) -> Entry | None:
-    """The intent that the button was for, or else the one that the session last brought up."""
-    replies = reversed(records.about(db, job.subject_id or ""))
-    shown = (one["id"] for reply in replies for one in (reply.result or {}).get("conflicts", ()))
-    wanted = job.request.get("intent_id") or next(shown, None)
-    return next((intent for intent in snapshot.intents if intent.id == wanted), None)
-
-
-def rivals(
-    suggestions: Sequence[Suggestion], snapshot: Snapshot, run: Run, models: Models
-) -> list[list[str]]:
-    """For each suggestion, the intents that it conflicts with."""
-    return [
-        [intent.id for intent in conflicts(one.text, snapshot.intents, models, Silent(run))]
-        if one.kind in (ProposalKind.INTENT, ProposalKind.DECISION)
-        else []
-        for one in suggestions
-    ]
 
 
 def submit(

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
 from app.core.words import Move, NoteState, ProposalKind
-from app.jobs import interrogating, proposing, records
+from app.jobs import interrogating, records
+from app.jobs.propose import filing as filing_job
 from app.proposals import queue
 from app.proposals.preview import Preview, preview
 from app.store import notes, projects, revisions, sessions
@@ -25,16 +26,16 @@ Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
 @dataclass(frozen=True)
-class Filing:
+class FilingStatus:
     """By note: the latest request to file it, and the proposal that waits."""
 
     jobs: dict[str | None, Job]
     previews: dict[str | None, Preview]
 
 
-def filing(page: Page) -> Filing:
+def filing(page: Page) -> FilingStatus:
     waiting = (one for one in queue.pending(page.db) if one.kind in _ABOUT_THE_INBOX)
-    return Filing(
+    return FilingStatus(
         {
             job.subject_id: job
             for job in records.about_the_inbox(page.db)
@@ -120,7 +121,7 @@ def harden(
 
 @router.post("/notes/{id}/propose")
 def propose_filing(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: proposing.start_filing(db, get(db, Note, id)))
+    write(lambda db: filing_job.start(db, get(db, Note, id)))
     return page.stay()
 
 
