@@ -55,7 +55,7 @@ def interrogate(
     others = [entry for entry in project_state.entries if not note or entry.id != note.id]
     against = conflicts(said[-1], others, models, watch)
     news = next((entry for entry in against if not _was_just_quoted(entry, turns)), None)
-    if expects is Expects.ANSWER:
+    if expects is Expects.ANSWER and not against:
         stance = Stance.ANSWER
     elif against or expects is Expects.PROSE or language != ENGLISH:
         stance = Stance.QUESTION

@@ -16,6 +16,8 @@ _ASKS_FOR_SOMETHING = "The speaker is asking someone to do something."
 _WORTH_OF_THE_JUDGE = 0.3
 _LEANING_TO_A_REQUEST = 0.8
 _SURE = 0.6
+_SURELY_A_QUESTION = 0.75
+"""A what-if has a question mark too, and is an idea."""
 _MOST_CHARACTERS = 600
 
 
@@ -47,7 +49,11 @@ def understand(
             return Expects.PROSE
         if request:
             return request
-    return Expects.ANSWER if question >= _SURE * (statement + question) > 0 else Expects.QUESTION
+    return (
+        Expects.ANSWER
+        if question >= _SURELY_A_QUESTION * (statement + question) > 0
+        else Expects.QUESTION
+    )
 
 
 def _ends_of(turn: str) -> str:

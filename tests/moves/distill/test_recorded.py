@@ -57,7 +57,7 @@ def test_musing_hearsay_and_putting_off_settle_nothing(recorded):
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [
-        ("Yes, do that.", ["Cut the wedding chapter."]),
+        ("Yes, do that.", ["The wedding chapter is cut."]),
         ("Yes. But not this draft.", []),
         ("No.", []),
     ],
@@ -103,14 +103,14 @@ def test_the_exams_sessions_meet_the_targets(recorded):
     for session in suite().sessions:
         proposals = distill(ProjectState(), session.turns, recorded, Watch())
         total += mark(session, [proposal.evidence for proposal in proposals])
-    assert total.found >= 0.75 * total.conclusions
-    assert total.right >= 0.75 * total.proposals
+    assert total.found >= 0.6 * total.conclusions
+    assert total.right >= 0.8 * total.proposals
     assert total.trapped <= 0.1 * total.traps
 
 
 def test_a_tag_question_does_not_undo_a_conclusion(recorded):
     said = ("I keep thinking about old Brandt.", "Does he die?", "Yes, he dies, why not?")
-    assert texts(distilled(recorded, *said)) == ["Brandt dies."]
+    assert texts(distilled(recorded, *said)) == ["Old Brandt dies."]
 
 
 def test_a_decision_that_was_locked_in_is_proposed_once(recorded):

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from app.context.project_state import SessionTurn
 from app.core import limits
+from app.core.english import keywords
 from app.core.errors import Invalid
 from app.core.signature import Signature, Value, spoken
 from app.core.text import excerpt
@@ -99,9 +100,9 @@ def _read(
     field = signature.fields[name]
 
     def read(reply: str) -> Value | None:
-        if reply == _POINTS_BACK:
-            return None
         text = _bare(reply.removeprefix(_LABEL.rstrip()), field.type)
+        if reply == _POINTS_BACK or (may_point_back and text.islower() and not keywords(text)):
+            return None
         if field.type == "text":
             text = Gate(voice, Move.PROPOSE, [said]).vet(text)
         try:
