@@ -85,7 +85,7 @@ def _suggest(
     if not said and not context.request:
         raise Invalid("There is no idea here to make an intent of. Throw one first.")
     kept = context.request if not said or count_words(context.request) > _ONLY_POINTS else ""
-    replaced = old.text if old else ""
+    replaced = old.text if old and kept else ""
     conclusion = worded(
         kept, before, project_state.voice, Move.PROPOSE, models, watch, kinds=kinds, old=replaced
     )
