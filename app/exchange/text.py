@@ -21,14 +21,14 @@ _HASHED = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"={3,}")
 _EMPHASIS = re.compile(r"(?<![^\s\"“‘(])([_*]{1,2})\w[^_*\n]{0,200}(?<=\S)\1(?!\w)")
 _LONGEST_VERSE = 70
-_ENCODINGS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
-"""With old Mac and DOS ones too, Windows' curly quotes are taken for accented letters."""
+_NEVER_GUESSED = ("mac-latin2",)
+"""It has accented letters where Windows has curly quotes, and wins on short English texts."""
 
 
 def decode(data: bytes) -> str:
     """Text with Unix line ends."""
     try:
-        found = chardet.detect(data, encoding_era=_ENCODINGS, max_bytes=len(data) + 1)
+        found = chardet.detect(data, exclude_encodings=_NEVER_GUESSED, max_bytes=len(data) + 1)
         text = data.decode(found["encoding"] or "utf-8")
     except UnicodeError as error:
         raise Invalid(f"It is not text in any known encoding ({error}).") from error

@@ -33,7 +33,7 @@ def test_prose_between_two_rules_is_not_front_matter(read):
     assert texts(portable) == ["She said only this to him: go.", "He went."]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman"])
 def test_common_encodings_give_the_same_text(read, encoding):
     line = "“Zoë,” he said — the café is closed."
     assert texts(read("a.txt", line.encode(encoding))) == [line]
