@@ -1,16 +1,16 @@
 """Hold a scene to the parts of an intent that are about its form."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from app.core.english import keywords, tag
 from app.core.text import sentences
 from app.moves.check.grammar import narration
-from app.moves.check.lengths import length_limit
+from app.moves.check.lengths import length_limit, mentions_a_length
 from app.moves.check.narration import telling_rules
-from app.moves.check.rules import WordingRule, speaker_in, unquoted, wording_rules
+from app.moves.check.rules import NEGATIVE, WordingRule, speaker_in, unquoted, wording_rules
 from app.moves.check.scene import Sentence
 
 _ABOUT_FORM = re.compile(
@@ -29,13 +29,18 @@ _WHOLE_WORK = """
     pov viewpoint tense person first second third past present exclamation mark contraction
     semicolon dash adverb simile profanity voice
 """
-_CONDITIONS = ("unless", "except", "when", "where", "save", "apart")
+_CONDITION = re.compile(
+    r"(?i)\b(?:unless|except|if|when(?:ever)?|where(?:ver)?|while|until|once|before|after|save"
+    r"|apart)\b"
+)
+_JOINT = re.compile(r"(?i), and |; (?:and )?")
+_LEANS_ON_THE_CLAUSE_BEFORE = ("PNP", "DPS", "VB", "VH")
 _ANYWHERE = frozenset(_WHOLE_WORK.split())
 
 
 @dataclass(frozen=True)
 class Directive:
-    """One sentence of an intent."""
+    """One sentence of an intent, or one clause of a sentence that holds a rule."""
 
     text: str
     rules: tuple[WordingRule, ...]
@@ -43,7 +48,7 @@ class Directive:
     @property
     def about_form(self) -> bool:
         by_rule = bool(self.rules) and not speaker_in(self.text)
-        return by_rule or bool(_ABOUT_FORM.search(self.text))
+        return by_rule or mentions_a_length(self.text) or bool(_ABOUT_FORM.search(self.text))
 
     @property
     def exact(self) -> bool:
@@ -55,8 +60,7 @@ class Directive:
     @property
     def has_a_condition(self) -> bool:
         """A clause or phrase of its own may excuse a slip, which takes a reader to tell."""
-        words = (word for word in tag(unquoted(self.text)) if word.lower != "than")
-        return any(word.tag == "CJS" or word.lower in _CONDITIONS for word in words)
+        return bool(_CONDITION.search(unquoted(self.text)))
 
     def breaches(self, scene: Sequence[Sentence]) -> tuple[list[Sentence], bool]:
         """The sentences that break its rules, and whether it is in doubt that it binds here."""
@@ -102,4 +106,28 @@ class Directive:
 @lru_cache(maxsize=1024)
 def directives(intent: str) -> tuple[Directive, ...]:
     texts = (" ".join(span.text.replace("’", "'").split()) for span in sentences(intent))
-    return tuple(Directive(text, (*wording_rules(text), *telling_rules(text))) for text in texts)
+    return tuple(directive for text in texts for directive in _clauses(text))
+
+
+def _clauses(text: str) -> Iterator[Directive]:
+    """A rule spares its directive the judge, so whatever else the sentence says is set apart."""
+    whole = _directive(text)
+    if (whole.rules or mentions_a_length(text)) and not speaker_in(text):
+        for joint in _JOINT.finditer(unquoted(text)):
+            first, rest = text[: joint.start()], text[joint.end() :]
+            if ", " not in first and _stands_alone(rest):
+                yield _directive(f"{first}.")
+                yield from _clauses(rest)
+                return
+    yield whole
+
+
+def _directive(text: str) -> Directive:
+    return Directive(text, (*wording_rules(text), *telling_rules(text)))
+
+
+def _stands_alone(clause: str) -> bool:
+    words = tag(unquoted(clause))
+    if not words or words[0].tag.startswith(_LEANS_ON_THE_CLAUSE_BEFORE):
+        return False
+    return bool(NEGATIVE.match(clause)) or any(word.is_verb for word in words)

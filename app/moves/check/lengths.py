@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from app.core.english import tag
 from app.core.text import count_words
 from app.moves.check.rules import NEGATIVE
 from app.moves.check.scene import Sentence, read
@@ -19,8 +20,10 @@ _NUMBERS = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {
 }
 _SCALES = {"hundred": 100, "thousand": 1000}
 _NUMBER = rf"(?:a )?(?:\d[\d,]{{0,9}}|(?:(?:{'|'.join([*_NUMBERS, *_SCALES])})[ -]?){{1,6}})"
+_PART = "sentence|paragraph|scene|chapter|section"
+_OF_THE_PART = ("book", "novel", "story", "essay", "length", "word", "count", "limit", "maximum")
 _LIMIT = re.compile(
-    r"(?i)\b(?P<part>sentence|paragraph|scene|chapter|section)s?\b.*?\b"
+    rf"(?i)\b(?P<part>{_PART})s?\b(?P<between>(?:(?!\b(?:{_PART})).)*?)\b"
     rf"(?:(?P<from>{_NUMBER}) ?(?:to|and|[-–])|(?P<below>under|below|(?:fewer|less|shorter) than)"
     r"|(?P<above>over|above|past|exceeds?|(?:longer|more) than)|(?P<least>at least|a minimum of)"
     rf"|at most|a maximum of|within|to) ?(?P<number>{_NUMBER}) ?(?P<unit>word|sentence)s\b"
@@ -72,8 +75,12 @@ class Limit:
         return {"sentence": sentence.number, "paragraph": sentence.paragraph}.get(self.part, 0)
 
 
+def mentions_a_length(intent: str) -> bool:
+    return bool(_LIMIT.search(intent))
+
+
 def length_limit(intent: str) -> Limit | None:
-    if not (found := _LIMIT.search(intent)):
+    if not (found := _LIMIT.search(intent)) or _measures_something_else(found):
         return None
     part, unit, number = found["part"].lower(), found["unit"].lower(), _number(found["number"])
     if found["from"]:
@@ -86,6 +93,13 @@ def length_limit(intent: str) -> Limit | None:
     if negated:
         return None
     return Limit(part, unit, least=number) if found["least"] else Limit(part, unit, most=number)
+
+
+def _measures_something_else(found: re.Match[str]) -> bool:
+    """A chapter's title or its epigraph, say."""
+    start, end = found.span("between")
+    between = (word for word in tag(found.string) if start <= word.start < end)
+    return any(word.is_noun and word.lower not in _OF_THE_PART for word in between)
 
 
 def _number(text: str) -> int:

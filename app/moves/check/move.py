@@ -117,8 +117,12 @@ class _SceneCheck:
         """Where a passage drifts, the sentence is the one with which it comes to."""
 
         def drifts(start: int, stop: int) -> bool:
-            worst = max(suspects.odds.get(at, UNSUSPECTED) for at in range(start, stop))
-            return self._drifts(intent, worst, self._reading.join(range(start, stop)))
+            span = range(start, stop)
+            text = self._reading.join(span)
+            if any(at in suspects.unread for at in span):
+                return DRIFT.opinion(self._models, self._watch, passage=text, intent=intent) > 0
+            worst = max(suspects.odds.get(at, UNSUSPECTED) for at in span)
+            return self._drifts(intent, worst, text)
 
         for passage in passages(self._reading.scene):
             rest = passage

@@ -57,6 +57,7 @@ _OF_WORDS = re.compile(
     r"(?i)\b(?:words?|phrases?|terms?|use[sd]?|says?|write|appears?|calls?|avoid\w*)\b"
 )
 _ALLOWED = re.compile(r"(?i);|\b(?:instead|but|always|only|except|other than|prefer)\b")
+_ENDS_A_CLAUSE = re.compile(r"(?i)(?:[,;]|\b(?:and|but)) $")
 _SPEAKER = re.compile(
     r"^(?:\w+\.? )?([A-Z]\w+)"
     r"(?:'s (?:dialogue|speech|lines)| (?:\w+ ){0,2}(?:says?|speaks?|uses?|swears?|calls?)\b)"
@@ -71,14 +72,27 @@ def wording_rules(intent: str) -> Iterator[WordingRule]:
     negative = NEGATIVE.search(unquoted(intent))
     if not negative:
         return
-    bans = [
+    named = (_bans(part, intent) for part in _negated(intent, negative.start()))
+    for shows, exact in next(filter(None, named), []):
+        yield _ban(re.compile(shows, re.IGNORECASE), intent, exact)
+
+
+def _negated(intent: str, negative: int) -> Iterator[str]:
+    """Where to look for what is banned: after the negative, and failing that in its subject."""
+    allowed = _ALLOWED.search(unquoted(intent), negative)
+    yield intent[negative : allowed.start() if allowed else None]
+    if not _ENDS_A_CLAUSE.search(intent[:negative]):
+        yield intent[:negative]
+
+
+def _bans(part: str, intent: str) -> list[tuple[str, bool]]:
+    features = [
         (shows, exact)
         for name, shows, exact in _FEATURES
-        if re.search(rf"(?i)\b(?:{name})\b", intent)
+        if re.search(rf"(?i)\b(?:{name})\b", part)
     ]
-    bans += [(_inflected(term), True) for term in _banned_terms(intent, negative.start())]
-    for shows, exact in bans:
-        yield _ban(re.compile(shows, re.IGNORECASE), intent, exact)
+    terms = _terms(part) if _OF_WORDS.search(intent) else []
+    return features + [(_inflected(term), True) for term in terms]
 
 
 def _ban(shows: re.Pattern[str], intent: str, exact: bool) -> WordingRule:
@@ -133,14 +147,10 @@ def unquoted(intent: str) -> str:
     return _QUOTED.sub(lambda term: " " * len(term[0]), intent)
 
 
-def _banned_terms(intent: str, negative: int) -> list[str]:
-    if not _OF_WORDS.search(intent):
-        return []
-    allowed = _ALLOWED.search(unquoted(intent), negative)
-    for part in (intent[negative : allowed.start() if allowed else None], intent[:negative]):
-        if terms := [(one or other).strip(".,; ") for one, other in _QUOTED.findall(part)]:
-            return list(filter(None, terms))
-    return re.findall(r"(?i)\bthe word (?!of\b|count\b|for\b)(\w+)", intent)
+def _terms(part: str) -> list[str]:
+    if quoted := [(one or other).strip(".,; ") for one, other in _QUOTED.findall(part)]:
+        return list(filter(None, quoted))
+    return re.findall(r"(?i)\bthe word (?!of\b|count\b|for\b)(\w+)", part)
 
 
 def _inflected(term: str) -> str:

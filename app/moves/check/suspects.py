@@ -1,5 +1,6 @@
 """The first stage of check: the sentences that rules and the judge suspect, for every model."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from app.core.languages import ENGLISH, language_of
@@ -27,6 +28,8 @@ class Suspects:
     """By the number of the sentence."""
     gaps: list[str] = field(default_factory=list)
     """What the first stage could not weigh, in the writer's terms."""
+    unread: Container[int] = ()
+    """The sentences on which the judge has no view, for their language or the intent's."""
 
     def add(self, found: dict[int, float]) -> None:
         for at, odds in found.items():
@@ -40,13 +43,16 @@ class FirstStage:
         self._unread = sorted({one for one in reading.languages if not judge.reads(one)})
         spoken = zip(reading.texts, reading.languages, strict=True)
         texts = [text if judge.reads(language) else "" for text, language in spoken]
+        self._unread_sentences = {at for at, text in enumerate(texts) if not text}
         self._search = SentenceSearch(reading.scene, texts, judge)
 
     def suspects(self, intent: str) -> Suspects:
         language = language_of(intent)
         if not self._judge.reads(language):
-            return Suspects(gaps=[_UNREAD_INTENT.format(language)])
-        found = Suspects(gaps=[_UNREAD_TEXT.format(one) for one in self._unread])
+            every = range(len(self._reading.scene))
+            return Suspects(gaps=[_UNREAD_INTENT.format(language)], unread=every)
+        gaps = [_UNREAD_TEXT.format(one) for one in self._unread]
+        found = Suspects(gaps=gaps, unread=self._unread_sentences)
         for directive in directives(intent):
             if not directive.exact:
                 self._weigh(directive, found)

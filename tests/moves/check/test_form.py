@@ -52,6 +52,13 @@ CASES = {
     "Ana never uses contractions.": ['"I can\'t," Leo said.\n\n|"I won’t," Ana said.| It wasn\'t.'],
     "No exclamation marks outside dialogue.": ['"Run!" he said. |What a day!|'],
     "No semicolons or em dashes.": ["|It rained; we left.| A well-worn path. |It was — wet.|"],
+    "No semicolons; no em dashes.": ["|It rained; we left.| |It was — wet.|"],
+    "Semicolons, em dashes, and ellipses are banned.": ["|It rained; we left.| |Well…|"],
+    "No semicolons, because they are fussy.": ["|It rained; we left.|"],
+    "Use em dashes, never parentheses.": ["It was — wet. |It rained (again).|"],
+    "Never use parentheses; use em dashes instead.": ["It was — wet. |It rained (again).|"],
+    "No ghosts, and scenes stay under five words.": ["One two three. |Four five.|", "One two."],
+    "In every chapter, sentences stay under four words.": ["Go on now. |Go on home now.|"],
     "The essay asks no rhetorical questions.": ['|Who can say?| "Why?" my son asked.'],
     "The narration has no swearing.": ['"Shit," he said. |It was a damned shame.|'],
     "There is no dialogue.": ['She nodded. |"Yes," he said.|'],
@@ -82,11 +89,31 @@ def test_a_rule_points_at_the_sentence_that_breaks_it(intent, marked):
         'The ship is not called "Hope" until the refit.',
         "Ana never swears an oath to the king.",
         "Ana never has the last word with Leo.",
+        "Use em dashes, never commas.",
         "Ana never dashes anyone's hopes.",
     ],
 )
 def test_an_intent_about_the_story_is_not_taken_for_a_rule(intent):
     assert [each.rules for each in directives(intent)] == [()]
+
+
+def test_the_judge_reads_whatever_shares_a_sentence_with_a_rule():
+    scene = "It rained; we left. Mara swam home."
+    found = run(scene, "No semicolons, and Mara cannot swim.", objecting_to("swam"))
+    assert found == (["It rained; we left.", "Mara swam home."], [])
+
+
+@pytest.mark.parametrize(
+    "intent",
+    [
+        "Every chapter opens with an epigraph of at most four words.",
+        "Chapter titles are under four words.",
+    ],
+)
+def test_the_length_of_something_in_a_chapter_is_not_put_on_the_chapter(intent):
+    quotes, [reason] = run("Ana shut the gate and left.", intent, objecting_to("nothing at all"))
+    assert not quotes
+    assert "how it is written" in reason
 
 
 def test_a_scene_that_the_rule_may_not_mean_is_reported_and_not_flagged():

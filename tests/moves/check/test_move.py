@@ -1,5 +1,6 @@
 import math
 import tomllib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -159,6 +160,18 @@ def test_a_language_that_nothing_can_read_is_never_passed_in_silence(text, inten
     quotes, [reason] = run(text, intent, objecting_to("swam"))
     assert quotes == ([DRIFT] if DRIFT in text else [])
     assert "ot checked" in reason
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("Elle a traversé la rivière à la nage, et elle est sur le quai.", INTENT),
+        ("She swam the whole nage.", "Mara kann nicht schwimmen und sie lernt es nie."),
+    ],
+)
+def test_a_judge_that_cannot_read_a_passage_cannot_outvote_a_model_that_leads(text, intent):
+    models = replace(reading_for("nage"), trust={"drift": Trust(0.5, 0.4, leads=True)})
+    assert run(text, intent, models) == ([text], [])
 
 
 def test_the_entailment_judge_asks_more_of_one_sentence_among_many():
