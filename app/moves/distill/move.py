@@ -1,6 +1,7 @@
 """The spotter suspects a line, and the model gives a second opinion and the wording."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from app.context.project_state import Entry, ProjectState, SessionTurn
@@ -36,11 +37,7 @@ def distill(
     `cited` holds the writer's words that a proposal has already dealt with.
     """
     transcript = SessionLines(turns)
-    lines = [
-        line
-        for line in _settled(transcript, models, Share(watch, 0, 1, 2))
-        if not any(line.text in quote for quote in cited)
-    ]
+    lines = [*_uncited(_settled(transcript, models, Share(watch, 0, 1, 2)), cited)]
     drafts: list[Suggestion] = []
     for done, line in enumerate(lines):
         Share(watch, 1, 1, 2).progress(done, len(lines))
@@ -77,6 +74,15 @@ def _settled(transcript: SessionLines, models: Models, watch: Watch) -> Iterator
         else:
             continue
         if odds > 0:
+            yield line
+
+
+def _uncited(lines: Iterable[Line], cited: Collection[str]) -> Iterator[Line]:
+    """A quotation accounts for one saying of a line: a later “Yes.” answers something else."""
+    times_said: Counter[str] = Counter()
+    for line in lines:
+        times_said[line.text] += 1
+        if times_said[line.text] > sum(line.text in quote for quote in cited):
             yield line
 
 

@@ -55,6 +55,11 @@ def test_a_line_that_a_proposal_has_dealt_with_is_left_alone():
     assert distill(ProjectState(), turns(LINE), saying(WORDING), Watch(), cited=[LINE]) == []
 
 
+def test_the_same_words_said_again_later_are_not_taken_as_dealt_with():
+    talk, models = turns(LINE, "And the next book?", LINE), saying(WORDING)
+    assert texts(distill(ProjectState(), talk, models, Watch(), cited=[LINE])) == [WORDING]
+
+
 def test_an_intent_that_a_loose_note_words_hardens_that_note():
     note = Entry("note", EntryKind.IDEA, WORDING, NoteState.RAW)
     assert [one.note_id for one in distilled(saying(WORDING), LINE, entries=(note,))] == ["note"]
