@@ -24,9 +24,10 @@ _LABELS = {
     "web": Request.TOOL,
 }
 _A_DRAFT_BY_NAME = re.compile(
-    r"(?i)\bspar(?:ring)?\b|\b(?:an?|rough) (?:\w+,? ){0,2}draft\b"
-    r"|\bdraft (?:it|me|an?|the|this|that)\b"
+    r"(?i)\bsparring[- ]draft\b|\bdraft (?:it|me|this|that)\b"
+    r"|\b(?:write|give|do|make|want|like|need)(?: me)? an? (?:\w+,? ){0,2}draft\b"
 )
+_REFUSED = re.compile(r"(?i)(?:\b(?:no|not|never|without)|n['’]t)\b[^.,;:!?]*$")
 _MOST_CHARACTERS = 600
 
 
@@ -37,4 +38,6 @@ def requested(text: str, models: Models, watch: Watch) -> Request | None:
 
 def names_a_sparring_draft(text: str) -> bool:
     """Prose needs these very words as well as the model's reading, so no model can infer it."""
-    return bool(_A_DRAFT_BY_NAME.search(quotes.own_words(text)))
+    said = quotes.own_words(text)
+    named = _A_DRAFT_BY_NAME.search(said)
+    return named is not None and not _REFUSED.search(said[: named.start()][-_MOST_CHARACTERS:])

@@ -115,6 +115,9 @@ def test_an_answer_is_three_sentences_at_most():
         ("Write a sparring draft of it.", Request.SPAR),
         ("Could you do me a rough draft?", Request.SPAR),
         ("My draft is dull, so give me a better line.", Expects.PROSE),
+        ("I have a first draft of it; give me a few lines.", Expects.PROSE),
+        ("They spar, so give me a few lines of that.", Expects.PROSE),
+        ("I don't want a draft, only a few lines.", Expects.PROSE),
         ('She shouts "write a sparring draft" at him.', Expects.PROSE),
     ],
 )
