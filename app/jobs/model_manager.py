@@ -60,6 +60,7 @@ class ModelManager:
         self._changed = threading.Condition()
         self._users = 0
         self._switch: _Switch | None = None
+        self._last_working: Choice | None = None
         self._listeners: list[Callable[[], None]] = []
 
     @property
@@ -141,6 +142,7 @@ class ModelManager:
 
     def close(self) -> None:
         with self._changed:
+            self._last_working = None
             self._abandon()
         self._unload()
 
@@ -162,7 +164,8 @@ class ModelManager:
             earlier.join()
         trouble = None
         try:
-            self._bring_in(switch, choice, reason, keep)
+            with self._going_back_on_failure(switch):
+                self._bring_in(switch, choice, reason, keep)
         except Cancelled:
             pass
         except Exception as error:
@@ -173,19 +176,28 @@ class ModelManager:
             if self._switch is switch:
                 self._update(step=None, fraction=None, trouble=trouble)
 
+    @contextmanager
+    def _going_back_on_failure(self, switch: _Switch) -> Iterator[None]:
+        """A switch that another has overtaken leaves this to the other."""
+        try:
+            yield
+        finally:
+            if (last := self._last_working) and not self.ready and self._switch is switch:
+                self._update(loaded=self.loader.load(last, Watch(), log.info))
+
     def _bring_in(self, switch: _Switch, choice: Choice, reason: str | None, keep: bool) -> None:
         def announce(step: str) -> None:
             switch.poll()
             log.info("%s", step)
             self._update(step=step, fraction=None)
 
-        if keep and not self.ready:
+        if keep and not self._last_working:
             # With nothing to go back to, a restart should resume this download.
             self._settings.change(model=choice.value, model_reason=reason)
         try:
             self.loader.fetch(choice, switch, announce)
         except ModelError as error:
-            if choice.is_starter or self.ready:
+            if choice.is_starter or self._last_working:
                 raise
             log.warning("%s", error)
             # A refusal will not change by tomorrow; a broken connection may.
@@ -194,14 +206,9 @@ class ModelManager:
             self._bring_in(switch, starter, f"{error} The starter model stands in.", keep)
             return
         switch.poll()
-        before = self.status
         self._unload()
-        try:
-            loaded = self.loader.load(choice, switch, announce)
-        except (MentatError, Cancelled):
-            if before.loaded and self._switch is switch:
-                self._update(loaded=self.loader.load(before.loaded.choice, Watch(), log.info))
-            raise
+        loaded = self.loader.load(choice, switch, announce)
+        self._last_working = choice
         try:
             if keep:
                 self._settings.change(model=choice.value, model_reason=reason)

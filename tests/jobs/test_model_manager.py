@@ -54,6 +54,28 @@ def test_where_the_hub_refuses_a_qwen_the_starter_answers_and_the_page_says_why(
     assert mentat.services.settings.now.model == "starter"
 
 
+def test_a_bad_model_chosen_while_another_loads_brings_back_the_one_that_worked(
+    mentat, tmp_path, monkeypatch
+):
+    choose(mentat, "starter")
+    load = Loader.load
+
+    def slowly(self, choice, watch, announce):
+        if choice.value.endswith("slow.gguf"):
+            until(watch.poll)
+        return load(self, choice, watch, announce)
+
+    monkeypatch.setattr(Loader, "load", slowly)
+    slow, broken = tmp_path / "slow.gguf", tmp_path / "broken.gguf"
+    slow.write_bytes(twin.tiny().read_bytes())
+    broken.write_bytes(b"GGUF and nothing else")
+    assert mentat.client.put("/api/model", json={"model": str(slow)}).is_success
+    until(lambda: not mentat.get("/health")["model"])
+
+    assert choose(mentat, broken)["model"] == STARTER
+    assert mentat.services.settings.now.model == "starter"
+
+
 def test_switching_keeps_the_session_and_a_bad_model_keeps_the_old_one(mentat, tmp_path):
     choose(mentat, "starter")
     session = mentat.session(mentat.project())
