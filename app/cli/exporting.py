@@ -8,9 +8,9 @@ from typing import get_args
 from app.cli import options as shared
 from app.core.errors import Invalid, StoreError
 from app.core.files import replacing, scratch_folder
-from app.exchange.choices import Format
+from app.core.words import ExportFormat
 
-_BY_SUFFIX: dict[str, Format] = {
+_BY_SUFFIX: dict[str, ExportFormat] = {
     ".md": "md",
     ".markdown": "md",
     ".txt": "md",
@@ -23,7 +23,7 @@ _BY_SUFFIX: dict[str, Format] = {
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("project", nargs="?", metavar="TITLE|ID", help="default: the only one")
     parser.add_argument(
-        "--format", choices=get_args(Format), help="default: by the ending of --output, or md"
+        "--format", choices=get_args(ExportFormat), help="default: by the ending of --output, or md"
     )
     parser.add_argument(
         "-o",

@@ -1,6 +1,9 @@
 """The product's fixed vocabularies."""
 
 from enum import StrEnum
+from typing import Literal, TypeAlias
+
+ExportFormat: TypeAlias = Literal["md", "docx", "epub", "project"]
 
 
 class Move(StrEnum):

@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias
 
 ReadAs: TypeAlias = Literal["auto", "manuscript", "notes", "markdown"]
 """`markdown` is a manuscript whose plain text files are read as Markdown too."""
-Format: TypeAlias = Literal["md", "docx", "epub", "project"]
 Keep: TypeAlias = Literal["mine", "file", "both"]
 KeepAll: TypeAlias = Literal["mine", "file"]
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from app.core.words import ExportFormat
 from app.exchange import docx, epub, markdown, private, project
 from app.exchange.bundle import zipped
-from app.exchange.choices import Format
 from app.exchange.naming import file_name
 from app.exchange.portable_project import PortableProject
 
@@ -18,7 +18,7 @@ class Written:
     data: bytes
 
 
-def write(portable: PortableProject, format: Format) -> Written:
+def write(portable: PortableProject, format: ExportFormat) -> Written:
     name = file_name(portable.title)
     if format != "project":
         portable = replace(portable, pieces=private.published(portable.pieces))

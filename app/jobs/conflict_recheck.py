@@ -12,7 +12,7 @@ from app.jobs import project_states, records
 from app.jobs.model_manager import ModelManager
 from app.jobs.run import Finish, Run
 from app.moves.conflict import conflicts
-from app.proposals import queue, rivals
+from app.proposals import conflicting_intents, queue
 from app.store.database import Db, Store, get
 from app.store.tables import Intent, Job, Proposal, Revision, Session
 
@@ -35,7 +35,9 @@ def before_approval(
         waits = proposal.state is ProposalState.PENDING
         if not (waits and model_manager.decided and _unweighed(db, proposal, wording)):
             return
-        job = records.enqueue(db, rivals.JOB, proposal.project_id, proposal.id, text=wording)
+        job = records.enqueue(
+            db, conflicting_intents.JOB, proposal.project_id, proposal.id, text=wording
+        )
     deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
     while model_manager.ready and time.monotonic() < deadline:
         with store.read() as db:
@@ -48,7 +50,7 @@ def after_change(db: Db, model_manager: ModelManager, project_id: str | None) ->
     """Start on the project's other proposals, so that their cards are right when next read."""
     waiting = queue.pending(db, project_id) if project_id and model_manager.ready else []
     if records.has_spare_room(db) and any(_unweighed(db, one, one.wording) for one in waiting):
-        records.enqueue(db, rivals.JOB, project_id, None)
+        records.enqueue(db, conflicting_intents.JOB, project_id, None)
 
 
 def task(run: Run, models: Models) -> Finish:
@@ -67,7 +69,7 @@ def task(run: Run, models: Models) -> Finish:
     def finish(db: Db) -> dict[str, Any]:
         for before, intents in found:
             if (now := db.get(Proposal, before.id)) and now.project_id == before.project_id:
-                rivals.add(db, now, intents)
+                conflicting_intents.add(db, now, intents)
         return {}
 
     return finish

@@ -35,7 +35,7 @@ def task(run: Run, models: Models) -> Finish:
     project_state = taken.project_state
     found = filter_by_card(distill(project_state, talk, models, run, cited=cited), project_state)
     submit = proposing.submit(
-        found, taken.seen, run, conclusion.rivals(found, project_state, run, models)
+        found, taken.seen, run, conclusion.conflicts_of_each(found, project_state, run, models)
     )
 
     def finish(db: Db) -> dict[str, Any]:

@@ -74,7 +74,7 @@ def carry_out(want: Request, text: str, until: int | None, run: Run, models: Mod
     else:
         made = conclusion.suggest(want, context, run, models)
     seen = {record.id: record.revision} if record and want not in _READ_AFRESH else {}
-    return submit(made.suggestions, seen | made.seen, run, made.rivals)
+    return submit(made.suggestions, seen | made.seen, run, made.conflicts)
 
 
 def _note(db: Db, job: Job) -> Note | None:

@@ -31,11 +31,11 @@ from app.jobs.prefetch import Prefetcher
 from app.jobs.propose import dictation
 from app.jobs.propose import tool as tool_job
 from app.jobs.reopening import Reopening
-from app.jobs.reseeding import reseeded
+from app.jobs.retry_seeds import reseeded
 from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane, Runner, Task
 from app.jobs.transcribing import Dictating
-from app.proposals import rivals
+from app.proposals import conflicting_intents
 from app.proposals import tool as tool_proposal
 from app.speech.speech_service import SpeechService
 from app.store import index
@@ -88,7 +88,7 @@ def _lanes(model_manager: ModelManager, uploads: Uploads, toolbox: Toolbox) -> l
         examining.KIND: partial(examining.task, model_manager),
     }
     # An approval waits for this, so it waits behind nothing.
-    approving = {rivals.JOB: on_models(conflict_recheck.task)}
+    approving = {conflicting_intents.JOB: on_models(conflict_recheck.task)}
     on_a_model = [
         Lane(tasks, is_open=lambda: model_manager.decided)
         for tasks in (talking, reading, approving)

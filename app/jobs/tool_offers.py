@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.core.signature import Signature
+from app.core.tool_signature import Signature
 from app.core.words import Role, Stance
 from app.jobs.propose import tool as tool_job
 from app.store.database import Db

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from app.core.signature import Value
 from app.core.text import digest, excerpt
+from app.core.tool_signature import Value
 from app.core.words import ProseKind
 
 PARAGRAPH_BREAK = "\n\n"

@@ -8,7 +8,7 @@ from app.core.diff import diff as word_diff
 from app.core.words import ProposalKind, ProposalState
 from app.moves.changes import Amendment, DictationSplit, NewOutline, Sorting
 from app.moves.propose.amendment import lines
-from app.proposals import renewing, review, rivals, staleness, tool
+from app.proposals import conflicting_intents, renewing, review, staleness, tool
 from app.proposals.amendment import amended
 from app.proposals.kinds import is_worded, wording_of
 from app.proposals.outline import view
@@ -67,7 +67,7 @@ class Preview:
 
     @property
     def seen(self) -> str:
-        return rivals.receipt(self.conflicts)
+        return conflicting_intents.receipt(self.conflicts)
 
 
 def preview(db: Db, proposal: Proposal) -> Preview:
@@ -81,8 +81,8 @@ def preview(db: Db, proposal: Proposal) -> Preview:
         project=find(db, Project, proposal.project_id) if proposal.project_id else None,
         text=text,
         changes=word_diff(staleness.text_of(db, proposal, old_id), text) if old_id else [],
-        conflicts=rivals.of(db, proposal),
-        weighing=rivals.unfinished(db, proposal),
+        conflicts=conflicting_intents.of(db, proposal),
+        weighing=conflicting_intents.unfinished(db, proposal),
         stale=stale,
         renewable=bool(stale and renewing.way(db, proposal)),
         renewal=renewing.attempt(db, proposal) if stale else None,

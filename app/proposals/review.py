@@ -6,7 +6,7 @@ from app.core import limits
 from app.core.errors import Conflict, Invalid
 from app.core.text import excerpt
 from app.core.words import ProposalKind, ProposalState
-from app.proposals import dictation, rivals, sorting
+from app.proposals import conflicting_intents, dictation, sorting
 from app.proposals import staleness as staleness_checks
 from app.proposals.kinds import KINDS, is_worded, wording_of
 from app.proposals.payloads import dumped
@@ -54,11 +54,11 @@ def approve(
     limits.checked(wording, "The wording", limits.PROSE)
     if retire_conflicts is None:
         retire_conflicts = proposal.kind is ProposalKind.OUTLINE
-    retiring = rivals.of(db, proposal) if retire_conflicts else []
+    retiring = conflicting_intents.of(db, proposal) if retire_conflicts else []
     unshown = [intent.id for intent in retiring] if seen is None else []
     if reason := staleness(db, proposal) or staleness_checks.first_change(db, proposal, unshown):
         raise Conflict(reason)
-    if seen is not None and (unseen := rivals.unseen(db, proposal, seen)):
+    if seen is not None and (unseen := conflicting_intents.unseen(db, proposal, seen)):
         raise Conflict(
             f"Not approved yet: choose what becomes of the intent that it conflicts with, "
             f"“{excerpt(unseen[0].text)}”"

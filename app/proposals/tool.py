@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from sqlmodel import col, func, select
 
 from app.core.errors import Conflict, Invalid, MentatError
-from app.core.signature import Field, Value
 from app.core.text import digest
+from app.core.tool_signature import Field, Value
 from app.core.words import JobState, ProposalKind, ProposalState
 from app.moves.changes import ToolCall
 from app.proposals.payloads import change_of, dumped

@@ -10,7 +10,8 @@ import httpx
 from pydantic import Field, JsonValue, StringConstraints, ValidationError, model_validator
 
 from app.core.errors import Invalid
-from app.core.signature import Declared, Name, Signature
+from app.core.tool_signature import Declared, Name, Signature
+from app.core.words import ExportFormat
 from app.tools import placeholders
 
 PROJECT = "project"
@@ -59,7 +60,7 @@ class HttpTemplate(Declared, frozen=True):
 class Tool(Signature, frozen=True):
     run: tuple[Argv, ...] = ()
     folder: Path | None = None
-    export: Literal["project", "md", "docx", "epub"] | None = None
+    export: ExportFormat | None = None
     env: Mapping[Variable, Argument] = {}
     request: HttpTemplate | None = None
     secrets: Mapping[Name, Secret] = {}

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from app.core.signature import is_hidden
+from app.core.tool_signature import is_hidden
 
 TICK = 0.1
 """Seconds between two looks at whether a call is still wanted."""

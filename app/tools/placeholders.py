@@ -5,7 +5,7 @@ from string import Formatter
 
 from pydantic import JsonValue
 
-from app.core.signature import Value
+from app.core.tool_signature import Value
 
 
 def names(template: str) -> list[str]:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pydantic import JsonValue
 
 from app.core.errors import Invalid
-from app.core.signature import Value, spoken
+from app.core.tool_signature import Value, spoken
 from app.tools import placeholders
 from app.tools.declaration import PROJECT, HttpTemplate, Tool
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 
 from app.core.errors import ToolError
-from app.core.signature import Value
+from app.core.tool_signature import Value
 from app.core.watch import Watch
 from app.tools import commands, credentials, plans, requests, search
 from app.tools.declaration import Tool

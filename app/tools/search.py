@@ -7,8 +7,8 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from app.core.errors import Invalid, ToolError
-from app.core.signature import Field, Signature
 from app.core.text import excerpt
+from app.core.tool_signature import Field, Signature
 from app.core.watch import Watch
 from app.tools import plans, requests
 from app.tools.declaration import HttpTemplate, Tool, is_address

@@ -12,7 +12,7 @@ from app.core.errors import Conflict, Invalid
 from app.core.text import count_words
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState, Stance
 from app.jobs import distilling, interrogating, records
-from app.proposals import queue, review, rivals
+from app.proposals import conflicting_intents, queue, review
 from app.speech.commands import Command, command_in
 from app.store import sessions
 from app.store.database import Db, find
@@ -111,7 +111,7 @@ class HandsFreeSession:
         if self._place.interrupted and command in (Command.APPROVE, Command.REJECT):
             return self._ask(asked, "First hear this one to its end.")
         if command is Command.APPROVE:
-            if asked.state is ProposalState.PENDING and rivals.unseen(
+            if asked.state is ProposalState.PENDING and conflicting_intents.unseen(
                 self._db, asked, self._place.seen or ""
             ):
                 return self._ask(asked, "Not approved yet, because I have found a conflict.")
@@ -146,8 +146,8 @@ class HandsFreeSession:
 
     def _ask(self, proposal: Proposal, opening: str = "") -> Step:
         self._place.asked, self._place.interrupted = proposal.id, False
-        found = rivals.of(self._db, proposal)
-        self._place.seen = rivals.receipt(found)
+        found = conflicting_intents.of(self._db, proposal)
+        self._place.seen = conflicting_intents.receipt(found)
         against = [f"It conflicts with this intent, which would stay: {one.text}" for one in found]
         if proposal.supersedes_id:
             old = find(self._db, Intent, proposal.supersedes_id)

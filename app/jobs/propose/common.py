@@ -16,7 +16,7 @@ class Suggested:
     suggestions: list[Suggestion]
     seen: dict[str, int] = field(default_factory=dict)
     """The revision of each record as the move saw it."""
-    rivals: list[list[str]] | None = None
+    conflicts: list[list[str]] | None = None
     """For each suggestion, the intents that it conflicts with."""
 
 

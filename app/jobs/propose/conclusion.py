@@ -42,7 +42,7 @@ def suggest(want: Request, context: RequestContext, run: Run, models: Models) ->
             suggestions = propose.keep_open(context, state, models, run)
         case _:
             suggestions = propose.crystallize(context, state, models, run)
-    return Suggested(suggestions, taken.seen, rivals(suggestions, state, run, models))
+    return Suggested(suggestions, taken.seen, conflicts_of_each(suggestions, state, run, models))
 
 
 def _raised(db: Db, job: Job, project_state: ProjectState) -> Entry | None:
@@ -53,7 +53,7 @@ def _raised(db: Db, job: Job, project_state: ProjectState) -> Entry | None:
     return next((intent for intent in project_state.intents if intent.id == wanted), None)
 
 
-def rivals(
+def conflicts_of_each(
     suggestions: Sequence[Suggestion], project_state: ProjectState, run: Run, models: Models
 ) -> list[list[str]]:
     """For each suggestion, the intents that it conflicts with."""

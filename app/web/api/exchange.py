@@ -9,8 +9,9 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 
 from app.core.watch import Watch
+from app.core.words import ExportFormat
 from app.exchange import differences, limits, load_export
-from app.exchange.choices import Format, Keep, KeepAll, Mending, ReadAs
+from app.exchange.choices import Keep, KeepAll, Mending, ReadAs
 from app.exchange.differences import Difference
 from app.exchange.report import PreviewParagraph, paragraphs
 from app.jobs import importing
@@ -109,7 +110,7 @@ def settle_difference(id: str, body: DifferenceChoice, write: Write) -> dict[str
 def export(
     id: str,
     db: ReadOnlyDb,
-    format: Format = "md",
+    format: ExportFormat = "md",
     author: str = "",
     language: str = "en",
     scene_titles: bool = True,

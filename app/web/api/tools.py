@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from app.core.signature import Signature, Value
+from app.core.tool_signature import Signature, Value
 from app.jobs.propose import tool as tool_job
 from app.jobs.services import Services
 from app.proposals import clippings, run_tool

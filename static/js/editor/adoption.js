@@ -1,6 +1,6 @@
 // A draft's words enter the manuscript only when the writer expressly adopts them.
 import { request } from "./api.js";
-import { isTelling, runsOf, stretches } from "./borrowed.js";
+import { isTelling, runsOf, stretches } from "./model_words.js";
 
 const dialog = document.getElementById("adoption");
 let modelRuns = new Set();

@@ -1,7 +1,7 @@
 // The pane that holds a sparring draft, and the guard between it and the writer's text.
 import { Decoration, EditorState, EditorView } from "../../vendor/codemirror/codemirror.js";
 import { askToAdopt, learnDrafts, modelWords } from "./adoption.js";
-import { runsOf, stretches, wordsOf } from "./borrowed.js";
+import { runsOf, stretches, wordsOf } from "./model_words.js";
 import { openText, selected } from "./writing.js";
 
 const modelMark = Decoration.mark({ class: "model-words" });

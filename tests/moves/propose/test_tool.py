@@ -2,7 +2,7 @@ import pytest
 
 from app.context.project_state import SessionTurn
 from app.core.errors import Invalid
-from app.core.signature import Field, Signature
+from app.core.tool_signature import Field, Signature
 from app.core.watch import Watch
 from app.core.words import Role
 from app.moves.propose import tool

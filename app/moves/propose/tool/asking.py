@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from app.core.signature import Signature, spoken
 from app.core.text import UNSPACED, excerpt, sentences
+from app.core.tool_signature import Signature, spoken
 from app.core.watch import Watch
 from app.engine.abilities import Models
 from app.moves.asking import Ask, likeliest

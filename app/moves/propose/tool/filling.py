@@ -11,8 +11,8 @@ from app.context.project_state import SessionTurn
 from app.core import limits
 from app.core.english import keywords
 from app.core.errors import Invalid
-from app.core.signature import Signature, Value, spoken
 from app.core.text import excerpt
+from app.core.tool_signature import Signature, Value, spoken
 from app.core.watch import Watch
 from app.core.words import Move, Role
 from app.engine.abilities import Models
