@@ -80,7 +80,7 @@ def test_the_model_cannot_make_an_option(open_tool_session, reply):
     assert tool_session.api.get(f"{tool_session.project}/proposals") == []
 
 
-def test_the_model_that_words_a_query_is_shown_the_last_turn_and_no_more(open_tool_session):
+def test_the_model_that_words_a_query_is_shown_nothing_of_the_project(open_tool_session):
     models = scripted("“night ferries 1920s”")
     tool_session = open_tool_session(
         models, "Ysolde is the arsonist.", "When?", "After the last boat."
@@ -89,8 +89,7 @@ def test_the_model_that_words_a_query_is_shown_the_last_turn_and_no_more(open_to
     proposal = tool_session.ask("Look up whether ferries ran at night in the 1920s")
     assert tool_session.call(proposal)["values"] == {"query": "night ferries 1920s"}
     [prompt] = models.writer.prompts
-    assert "After the last boat." in prompt[-1].text
-    assert not any(word in str(prompt) for word in ("Ysolde", "Mara", "Ferry House"))
+    assert not any(word in str(prompt) for word in ("Ysolde", "last boat", "Mara", "Ferry House"))
 
 
 def test_a_reply_cannot_call_a_tool(open_tool_session, recorder, server):
