@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 
+import psutil
 import pytest
 
 from app.store.backups import routine_backups
@@ -31,7 +32,13 @@ def replace(served, data, way):
     old = data.with_name("old")
     shutil.copytree(data, old, ignore=shutil.ignore_patterns("backups"))
     served.api.post("/inbox", text=SAVED[1])
-    subprocess.run(f"OLD={old}; {WAYS[way]}", shell=True, cwd=data, check=True)
+    # SQLite maps the log's index, and the system kills whoever reads it while cp has it empty.
+    server = psutil.Process(served.process.pid)
+    server.suspend()
+    try:
+        subprocess.run(f"OLD={old}; {WAYS[way]}", shell=True, cwd=data, check=True)
+    finally:
+        server.resume()
 
 
 @pytest.mark.parametrize("way", WAYS)
