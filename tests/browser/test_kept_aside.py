@@ -152,7 +152,7 @@ def test_a_merged_scenes_history_and_snapshots_are_reached_from_the_scene_that_t
     page.get_by_role("link", name="Before the vote").click()
     expect(page.get_by_label("The text")).to_have_text(COUNCIL)
     snap(page, "merged-history")
-    press(page, "Bring this version back as a scene of its own")
+    press(page, "Bring this back as a new scene")
     expect(sheet(page)).to_have_text(COUNCIL)
     assert [title for title, _ in book.texts()] == ["Ash", "Salt"]
 
