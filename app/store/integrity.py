@@ -18,26 +18,33 @@ class Damaged(StoreError):
 
 WITHOUT_ROOM = "mode=ro&readonly_shm=1"
 """Reading needs an index of the log, which SQLite then builds in memory and not on the disk."""
+_one_opening = threading.Lock()
+"""A process's connections share one index of the log. One that is failing to make it, for want of
+room, takes down any that joins it just then, even one that would have needed no room."""
 
 
 def connection_to(path: Path, how: str = "mode=rw") -> sqlite3.Connection:
-    """It never makes the file."""
+    """One that has already read from the file. It never makes the file."""
     address = f"{path.absolute().as_uri()}?{how}"
-    return sqlite3.connect(
-        address, uri=True, timeout=30, isolation_level=None, check_same_thread=False
-    )
+    with _one_opening:
+        connection = sqlite3.connect(
+            address, uri=True, timeout=30, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.execute("PRAGMA schema_version").fetchall()
+        except sqlite3.Error:
+            connection.close()
+            raise
+    return connection
 
 
 def _readable(path: Path) -> sqlite3.Connection:
-    connection = connection_to(path)
     try:
-        connection.execute("PRAGMA schema_version").fetchall()
+        return connection_to(path)
     except sqlite3.Error as error:
-        connection.close()
         if not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
             raise
         return connection_to(path, WITHOUT_ROOM)
-    return connection
 
 
 @contextmanager

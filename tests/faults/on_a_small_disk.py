@@ -4,12 +4,18 @@ import os
 import random
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
 import pytest
+from sqlmodel import select
 
 from app.engine import catalogue
+from app.store import integrity
+from app.store.database import Store
+from app.store.folder import DATABASE
+from app.store.tables import Note
 from tests import command
 from tests.engine import hub as mock_hub
 from tests.faults import audit, scripted_server
@@ -125,6 +131,24 @@ def test_a_start_on_a_full_disk_reads_and_saves_once_there_is_room(disk, stop, f
     with disk.serve() as served:
         assert [note["text"] for note in served.api.get("/inbox")] == ["The only copy", "Since"]
         audit.sound(disk.data)
+
+
+def test_readings_on_a_full_disk_are_not_spoiled_by_attempts_to_write(disk):
+    with disk.serve() as served:
+        served.ready().api.post("/inbox", text="The only copy")
+    disk.fill()
+    store = Store(disk.data / DATABASE)
+
+    def read_or_write(turn):
+        if turn % 2:
+            store.catch_up()
+            integrity.glance(store.path)
+        with store.read() as db:
+            return db.exec(select(Note.text)).all()
+
+    with ThreadPoolExecutor(8) as threads:
+        assert list(threads.map(read_or_write, range(400))) == [["The only copy"]] * 400
+    store.close()
 
 
 def test_a_backup_to_another_disk_needs_no_room_on_the_full_one(disk, tmp_path_factory):
