@@ -13,6 +13,15 @@ class Move(StrEnum):
     PROPOSE = "propose"
 
 
+class BookPass(StrEnum):
+    """A job that reads the manuscript."""
+
+    BIBLE = "bible"
+    CONTINUITY = "continuity"
+    CONSEQUENCES = "consequences"
+    ARGUMENT = "argument"
+
+
 class Role(StrEnum):
     WRITER = "writer"
     READER = "reader"
@@ -60,6 +69,12 @@ class EntryKind(StrEnum):
     INTENT = "intent"
     CLIPPING = "clipping"
     """Kept from the web. It is not the writer's words, so no move sees it."""
+
+
+class BibleKind(StrEnum):
+    PERSON = "person"
+    PLACE = "place"
+    THING = "thing"
 
 
 class ProposalKind(StrEnum):

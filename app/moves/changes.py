@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from app.core.text import digest, excerpt
 from app.core.tool_signature import Value
-from app.core.words import ProseKind
+from app.core.words import BibleKind, ProseKind
 
 PARAGRAPH_BREAK = "\n\n"
 
@@ -161,6 +161,25 @@ class DictationSplit:
         if len(apart) == 1:
             return f"Keep it as {names}."
         return f"Split it into {len(apart)} notes: {names}{'…' if apart[3:] else '.'}"
+
+
+@dataclass(frozen=True)
+class CitedFact:
+    """`text` is the model's wording, and `quote` the sentence of the prose that bears it out."""
+
+    text: str
+    prose_id: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class BibleDraft:
+    """An entry for the story bible, with the facts that have been found so far."""
+
+    name: str
+    kind: BibleKind
+    aliases: tuple[str, ...] = ()
+    facts: tuple[CitedFact, ...] = ()
 
 
 Change: TypeAlias = DictationSplit | NewOutline | NoteMerge | Sorting | Amendment | ToolCall
