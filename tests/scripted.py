@@ -156,6 +156,11 @@ class ScriptedJudge:
 
         return [[overlap(text, other) for other in others] for text in texts]
 
+    def relevance(self, query, passages, watch):
+        """Above zero for a passage that has most of the query's words."""
+        wanted = keywords(query)
+        return [20 * len(wanted & keywords(one)) / max(1, len(wanted)) - 10 for one in passages]
+
     def close(self):
         pass
 

@@ -89,6 +89,9 @@ class Judge(Protocol):
     ) -> list[list[float]]:
         """How near in subject each of `texts` is to each of `others`, from 0 to 1. Cheap."""
 
+    def relevance(self, query: str, passages: Sequence[str], watch: Watch) -> list[float]:
+        """The log-odds that each English passage is what a query looks for. Fairly cheap."""
+
     def close(self) -> None:
         """Release the model."""
 

@@ -35,9 +35,9 @@ ENTAILMENT = Part(
     "the entailment judge",
     (
         Source(
-            "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", WEIGHTS, 0.88, "entailment"
+            "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli", WEIGHTS, 0.88, "classifier"
         ),
-        Source("facebook/bart-large-mnli", WEIGHTS, 1.63, "entailment"),
+        Source("facebook/bart-large-mnli", WEIGHTS, 1.63, "classifier"),
     ),
     converts_to="model",
 )
@@ -46,17 +46,23 @@ NEARNESS = Part(
     "the judge's sentence matcher",
     (Source("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model_quantized.onnx"), 0.02),),
 )
+RELEVANCE = Part(
+    "relevance",
+    "the judge's passage ranker",
+    (Source("cross-encoder/ms-marco-MiniLM-L6-v2", WEIGHTS, 0.09, "classifier"),),
+    converts_to="model",
+)
 MULTILINGUAL = Part(
     "multilingual-judge",
     "the judge for other languages",
     (
         Source(
-            "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", WEIGHTS, 0.57, "entailment"
+            "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", WEIGHTS, 0.57, "classifier"
         ),
     ),
     converts_to="model",
 )
-JUDGE = (ENTAILMENT, NEARNESS, MULTILINGUAL)
+JUDGE = (ENTAILMENT, NEARNESS, RELEVANCE, MULTILINGUAL)
 """What runs beside every language model."""
 
 

@@ -84,8 +84,8 @@ class Library:
 
     def fetch_judge(self, watch: Watch, announce: Callable[[str], None]) -> None:
         """mentat can do without the judge for other languages, and asks for it again next time."""
-        self.fetch(catalogue.ENTAILMENT, watch, announce)
-        self.fetch(catalogue.NEARNESS, watch, announce)
+        for part in (catalogue.ENTAILMENT, catalogue.NEARNESS, catalogue.RELEVANCE):
+            self.fetch(part, watch, announce)
         try:
             self.fetch(catalogue.MULTILINGUAL, watch, announce)
         except ModelError as error:

@@ -90,10 +90,10 @@ class Loader:
         return report
 
     def entailment_judge(self, watch: Watch) -> Judge:
-        english, nearness, multilingual = map(self.library.path, catalogue.JUDGE)
+        english, nearness, relevance, multilingual = map(self.library.path, catalogue.JUDGE)
         abroad = multilingual if multilingual.is_dir() else None
         with ExitStack() as unless_awake:
-            judge = EntailmentJudge(english, nearness, abroad, self._cache("verdicts"))
+            judge = EntailmentJudge(english, nearness, relevance, abroad, self._cache("verdicts"))
             unless_awake.enter_context(closing(judge)).wake(watch)
             unless_awake.pop_all()
         return judge

@@ -1,6 +1,7 @@
 """What a proposal carries when a wording is not enough."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import TypeAlias
 
 from app.core.text import digest, excerpt
@@ -182,4 +183,47 @@ class BibleDraft:
     facts: tuple[CitedFact, ...] = ()
 
 
-Change: TypeAlias = DictationSplit | NewOutline | NoteMerge | Sorting | Amendment | ToolCall
+@dataclass(frozen=True)
+class TaskTerms:
+    """When a task is due and which scene it is about, where the writer said so."""
+
+    due: date | None = None
+    prose_id: str | None = None
+
+    @property
+    def touched(self) -> tuple[str, ...]:
+        return ()
+
+
+@dataclass(frozen=True)
+class NewSection:
+    """An empty scene. Its synopsis is the writer's own notes."""
+
+    title: str
+    note_ids: tuple[str, ...]
+    synopsis: str
+
+
+@dataclass(frozen=True)
+class NewSections:
+    sections: tuple[NewSection, ...]
+    left_over: tuple[str, ...] = ()
+    """The notes that belong in none."""
+    after_id: str | None = None
+    """The prose that they follow. With None, they end the manuscript."""
+
+    @property
+    def touched(self) -> tuple[str, ...]:
+        return tuple(note_id for section in self.sections for note_id in section.note_ids)
+
+
+Change: TypeAlias = (
+    DictationSplit
+    | NewOutline
+    | NewSections
+    | NoteMerge
+    | Sorting
+    | Amendment
+    | TaskTerms
+    | ToolCall
+)

@@ -91,6 +91,6 @@ def test_the_judge_for_other_languages_is_done_without_but_the_english_one_is_no
 ):
     with pytest.raises(HubRefused):
         library_on_disk.fetch_judge(Watch(), print)
-    mock_hub.lend(library, library_on_disk.root, [catalogue.ENTAILMENT, catalogue.NEARNESS])
+    mock_hub.lend(library, library_on_disk.root, set(catalogue.JUDGE) - {catalogue.MULTILINGUAL})
     library_on_disk.fetch_judge(Watch(), print)
     assert "Only English can be judged" in caplog.text

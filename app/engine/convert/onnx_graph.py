@@ -105,9 +105,9 @@ class Graph:
     def model(self, tokens: str, logits: str) -> onnx.ModelProto:
         graph = helper.make_graph(
             self._nodes,
-            "entailment",
+            "classifier",
             [helper.make_tensor_value_info(tokens, TensorProto.INT64, ["tokens"])],
-            [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, 3])],
+            [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [1, "labels"])],
             self._tensors,
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]

@@ -1,5 +1,6 @@
-"""The judge: an entailment model for English, one for other languages, and one for nearness."""
+"""The judge: entailment models for English and other languages, and two small ones that search."""
 
+import struct
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -21,6 +22,7 @@ NEARNESS_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 """What the nearness folder must hold, laid out as in its repository."""
 
 _TEXTS_A_CALL = 64
+_SCORE = struct.Struct("<d")
 _MULTILINGUAL = frozenset(
     """Arabic Bengali Chinese Dutch French German Greek Hebrew Hindi Indonesian Italian Japanese
     Korean Persian Polish Portuguese Russian Spanish Swedish Tamil Thai Turkish Ukrainian
@@ -30,18 +32,24 @@ _MULTILINGUAL = frozenset(
 
 
 class EntailmentJudge:
-    """`english` and `multilingual` are folders made by `app.engine.convert.entailment`.
+    """Each folder but `nearness` is made by `app.engine.convert.classifier`.
 
     Each model loads on first use.
     """
 
     def __init__(
-        self, english: Path, nearness: Path, multilingual: Path | None, cache: Path | None
+        self,
+        english: Path,
+        nearness: Path,
+        relevance: Path,
+        multilingual: Path | None,
+        cache: Path | None,
     ) -> None:
         folders = filter(None, (english, multilingual))
         self.key = "-".join(["entailment", *(_fingerprint(one / "weights.bin") for one in folders)])
         self._nearness_key = f"nearness-{_fingerprint(nearness / NEARNESS_FILES[0])}"
-        self._english, self._multilingual = english, multilingual
+        self._relevance_key = f"relevance-{_fingerprint(relevance / 'weights.bin')}"
+        self._english, self._relevance, self._multilingual = english, relevance, multilingual
         self._memory = Memory(cache)
         self._process = ModelProcess(
             "The entailment model",
@@ -75,6 +83,16 @@ class EntailmentJudge:
         cosines = self._vectors(texts, watch) @ self._vectors(others, watch).T
         rows: list[list[float]] = cosines.clip(0, 1).tolist()
         return rows
+
+    def relevance(self, query: str, passages: Sequence[str], watch: Watch) -> list[float]:
+        def work_out(new: list[Pair]) -> Iterator[bytes]:
+            return map(
+                _SCORE.pack, self._process.stream("score", self._relevance, new, watch=watch)
+            )
+
+        pairs = [(query, passage) for passage in passages]
+        packed = self._memory.answers(self._relevance_key, pairs, work_out)
+        return [_SCORE.unpack(one)[0] for one in packed]
 
     def _vectors(self, texts: Sequence[str], watch: Watch) -> "NDArray[np.float64]":
         import numpy as np  # It would slow every start.

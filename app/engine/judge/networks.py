@@ -61,7 +61,7 @@ class _Network:
 
 
 @cache
-def _entailment(folder: Path) -> _Network:
+def _classifier(folder: Path) -> _Network:
     return _Network(folder / "model.onnx", folder / "tokenizer.json", _LONGEST_PAIR)
 
 
@@ -83,12 +83,20 @@ class Networks:
         self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
     ) -> Iterator[list[float]]:
         """A pair that is read in parts gets the verdict of the part that bears on it most."""
-        network = _entailment(folder)
+        network = _classifier(folder)
         divided = [_parts(network, *pair) for pair in pairs]
         inputs = ({"tokens": part} for parts in divided for part in parts)
         verdicts = map(_chances, network.run(inputs, watch))
         for parts in divided:
             yield min(islice(verdicts, len(parts)), key=lambda chances: chances[1])
+
+    def score(
+        self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
+    ) -> Iterator[float]:
+        network = _classifier(folder)
+        inputs = ({"tokens": network.tokens(*pair)} for pair in pairs)
+        for logits in network.run(inputs, watch):
+            yield float(logits[0])
 
     def embed(self, texts: Sequence[str], watch: Watch) -> list[bytes]:
         """A unit vector of 16-bit floats for each text."""

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from app.context.grammar import narration
+from app.context.sentences import Sentence
 from app.core.english import keywords, tag
 from app.core.text import sentences
-from app.moves.check.grammar import narration
 from app.moves.check.lengths import length_limit, mentions_a_length
 from app.moves.check.narration import telling_rules
 from app.moves.check.rules import NEGATIVE, WordingRule, speaker_in, unquoted, wording_rules
-from app.moves.check.scene import Sentence
 
 _ABOUT_FORM = re.compile(
     r"""(?ix) \b(?:

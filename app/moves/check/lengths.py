@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from app.context.sentences import Sentence, read
 from app.core.english import tag
 from app.core.text import count_words
 from app.moves.check.rules import NEGATIVE
-from app.moves.check.scene import Sentence, read
 
 _UNITS = """
     one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
+from app.context.passages import passages
 from app.context.project_state import Entry
 from app.core.watch import Watch
 from app.engine.abilities import Models
@@ -11,7 +12,6 @@ from app.moves.asking import Ask
 from app.moves.check.exceptions import EXCEPTED, is_untrue
 from app.moves.check.form import Directive, directives
 from app.moves.check.lengths import Chapter, length_limit
-from app.moves.check.passages import passages
 from app.moves.check.prepared_scene import PreparedScene
 from app.moves.check.search import ALWAYS_READ
 from app.moves.check.suspects import UNSUSPECTED, FirstStage, Suspects

@@ -6,10 +6,10 @@ An entailment model is at chance on these, so a tagger stands in for it.
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from app.moves.check import grammar
-from app.moves.check.grammar import PLURAL_WE, SINGULAR_I, YOU, narrated_words, narration
+from app.context import grammar
+from app.context.grammar import PLURAL_WE, SINGULAR_I, YOU, narrated_words, narration
+from app.context.sentences import Sentence
 from app.moves.check.rules import NEGATIVE, WordingRule
-from app.moves.check.scene import Sentence
 from app.moves.check.viewpoint import owner, thinker, viewpoint_rules
 
 _TENSE = re.compile(r"(?i)\b(past|present)(?=[- ]tense)|(?<=\bin the )(past|present)(?=[.,;]|$)")

@@ -3,10 +3,10 @@
 from functools import cached_property
 from itertools import groupby
 
+from app.context.passages import joined, window
+from app.context.sentences import Sentence, read
 from app.core.languages import ENGLISH, language_of
 from app.core.watch import Watch
-from app.moves.check.passages import window
-from app.moves.check.scene import Sentence, read
 
 
 class PreparedScene:
@@ -38,5 +38,4 @@ class PreparedScene:
         return self.join(window(self.texts, at))
 
     def join(self, stretch: range) -> str:
-        paragraphs = groupby(stretch, key=lambda at: self.scene[at].paragraph)
-        return "\n".join(" ".join(self.texts[at] for at in each) for _, each in paragraphs)
+        return joined(self.scene[stretch.start : stretch.stop])

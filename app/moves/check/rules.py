@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeAlias
 
+from app.context.grammar import narration
+from app.context.sentences import Sentence
 from app.core.english import FUNCTION_WORDS, tag
-from app.moves.check.grammar import narration
-from app.moves.check.scene import Sentence
 
 Test: TypeAlias = Callable[[Sequence[Sentence]], list[Sentence]]
 

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 
+from app.context.grammar import with_names
+from app.context.passages import window
+from app.context.sentences import Sentence
 from app.core.english import keywords
 from app.core.text import count_words
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Judge
 from app.moves.check.claims import Claim, claim, deadline
-from app.moves.check.grammar import with_names
-from app.moves.check.passages import window
-from app.moves.check.scene import Sentence
 from app.moves.odds import in_one_batch, odds_against, odds_for
 
 ALWAYS_READ = 12

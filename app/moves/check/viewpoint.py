@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from app.context.grammar import SINGULAR_I, SUBJECTS, narrated_words, narration, subject
+from app.context.sentences import Sentence
 from app.core.english import Word, tag
-from app.moves.check.grammar import SINGULAR_I, SUBJECTS, narrated_words, narration, subject
 from app.moves.check.rules import NEGATIVE, WordingRule
-from app.moves.check.scene import Sentence
 
 _ABOUT_VIEW = re.compile(
     r"""(?ix) \bpoint[- ]of[- ]view\b | \bPOV\b | \bviewpoint\b | \bhead-?hop | \binteriority\b

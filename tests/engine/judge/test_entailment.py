@@ -60,24 +60,30 @@ def test_it_uses_no_processor_when_idle(judge):
 
 
 def test_only_a_pair_that_is_not_english_goes_to_the_multilingual_model(judge, folders):
-    english, nearness, multilingual = folders
+    english, *searchers, multilingual = folders
     swims = "Mara a traversé la rivière à la nage, puis elle est rentrée chez elle."
     abroad = (swims, "Mara ne sait pas nager, et elle ne l'apprendra jamais.")
     pairs = [PAIRS[2], abroad, (swims, "Mara cannot swim."), PAIRS[0]]
     verdicts = judge.weigh(pairs, Watch())
     assert verdicts[1].contradicts > 0.5
     for folder, chosen in ((english, [1, 0, 0, 1]), (multilingual, [0, 1, 1, 0])):
-        with closing(EntailmentJudge(folder, nearness, None, None)) as one:
+        with closing(EntailmentJudge(folder, *searchers, None, None)) as one:
             alone = one.weigh(pairs, Watch())
         assert [a == b for a, b in zip(alone, verdicts, strict=True)] == chosen
 
 
 def test_it_reads_only_the_languages_that_it_has_a_model_for(judge, folders):
     languages = ("English", "French", "Finnish")
-    with closing(EntailmentJudge(*folders[:2], None, None)) as english:
+    with closing(EntailmentJudge(*folders[:-1], None, None)) as english:
         assert [english.reads(one) for one in languages] == [True, False, False]
         assert english.key != judge.key
     assert [judge.reads(one) for one in languages] == [True, True, False]
+
+
+def test_the_passage_that_answers_a_question_is_the_relevant_one(judge):
+    passages = ["Berlin is well known for its museums.", "Berlin had 3,520,031 inhabitants."]
+    aside, answering = judge.relevance("How many people live in Berlin?", passages, Watch())
+    assert aside < -2 < 5 < answering
 
 
 def test_a_missing_model_is_named(folders, tmp_path):

@@ -3,30 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from app.core import text
+from app.core import numbers, text
 from app.core.errors import Invalid
+from app.core.numbers import NUMBER
 from app.core.words import ProseKind
 from app.moves.changes import Row
 from app.moves.propose.outline.manuscript import Manuscript
 from app.voice_card.wording import cue
 
-_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty"""
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
-    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {
-    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
-    **{word: n for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)},
-}
-_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
-
-_TEN = rf"(?:{'|'.join(_TENS.split())})"
-NUMBER = rf"""(?:\d{{1,6}}|(?:{_TEN}[-\s])?(?:{"|".join(_CARDINALS.split())})|{_TEN}
-    |[ivxl]{{1,7}})\b"""
 _FROM_THE_END = r"(?:second|next)(?:[-\s]to|[-\s]from)?[-\s]last|penultimate|last but one"
-_ORDINAL = rf"""(?:{_FROM_THE_END}|last|final|closing|opening|\d{{1,6}}(?:st|nd|rd|th)
-    |(?:{_TEN}[-\s])?(?:{"|".join(_ORDINALS.split())}))\b"""
+_ORDINAL = rf"(?:(?:{_FROM_THE_END}|last|final|closing|opening)\b|{numbers.ORDINAL})"
 UNIT = r"(?:scene|chapter|part|section|chap|ch|sc)s?\b\.?"
 _AND = r"(?:,? (?:and|&) |,\s*)"
 _TO = r"(?: (?:to|through|thru) |\s*[-–]\s*)"
@@ -50,16 +36,11 @@ _PIECE = cue(rf"({_TO}(?:{UNIT}\s*)?)?\b({_ORDINAL}|{NUMBER})")
 def value(word: str) -> int:
     """Counting from 1, or back from -1."""
     word = word.lower()
-    if digits := re.match(r"\d+", word):
-        return int(digits[0])
     if cue(_FROM_THE_END).fullmatch(word):
         return -2
     if word in ("last", "final", "closing", "opening"):
         return 1 if word == "opening" else -1
-    if set(word) <= _ROMAN.keys():
-        values = [_ROMAN[letter] for letter in word]
-        return sum(-n if n < m else n for n, m in zip(values, [*values[1:], 0], strict=True))
-    return sum(_VALUES[part] for part in re.split(r"[-\s]", word))
+    return numbers.value(word)
 
 
 def counted(phrase: str, book: Manuscript, within: Row | None) -> list[Row] | None:
@@ -76,11 +57,11 @@ def counted(phrase: str, book: Manuscript, within: Row | None) -> list[Row] | No
     if found.re is _RUN:
         many = 2 if found["many"].endswith("of") else value(found["many"])
         from_start = value(found["end"]) == 1
-        numbers = list(range(1, many + 1) if from_start else range(-many, 0))
+        wanted = list(range(1, many + 1) if from_start else range(-many, 0))
     else:
-        numbers = _numbers(found["list"], len(rows))
+        wanted = _numbers(found["list"], len(rows))
     by_title = _by_their_titles(kind, book, within) if found.re is _NUMBERED else {}
-    return [by_title.get(n) or _nth(n, rows, kind, within, by_title) for n in numbers]
+    return [by_title.get(n) or _nth(n, rows, kind, within, by_title) for n in wanted]
 
 
 def kind_of(unit: str) -> ProseKind | None:
@@ -88,11 +69,11 @@ def kind_of(unit: str) -> ProseKind | None:
 
 
 def _numbers(listed: str, most: int) -> list[int]:
-    numbers: list[int] = []
+    found: list[int] = []
     for to, word in _PIECE.findall(listed):
         last = value(word)
-        numbers += range(numbers[-1] + 1, min(last, most + 1) + 1) if to else [last]
-    return numbers
+        found += range(found[-1] + 1, min(last, most + 1) + 1) if to else [last]
+    return found
 
 
 def _inside(book: Manuscript, within: Row | None) -> Sequence[Row]:

@@ -8,6 +8,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from app.core.numbers import NUMBER
 from app.moves.propose.outline import counting
 from app.moves.propose.outline.clauses import VERBS
 from app.voice_card.wording import cue
@@ -60,7 +61,7 @@ def source() -> dict[str, Any]:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    terms = {"UNIT": counting.UNIT, "NUMBER": counting.NUMBER, **VERBS, **source()["terms"]}
+    terms = {"UNIT": counting.UNIT, "NUMBER": NUMBER, **VERBS, **source()["terms"]}
     while "$" in pattern:
         pattern = Template(pattern).substitute({name: f"(?:{one})" for name, one in terms.items()})
     return cue(pattern)

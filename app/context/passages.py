@@ -1,17 +1,17 @@
 """Cut a scene into passages whose edges stay put when the text is edited somewhere else."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 
+from app.context.sentences import Sentence
 from app.core.text import count_words, digest
-from app.moves.check.scene import Sentence
 
 MOST_WORDS = 400
 _WINDOW_WORDS = 80
-_LEAST_WORDS = 90
+_LEAST_SHARE = 0.225
 
 
-def passages(scene: Sequence[Sentence]) -> list[range]:
+def passages(scene: Sequence[Sentence], most: int = MOST_WORDS) -> list[range]:
     """The sentences of each passage, in order.
 
     A stretch that is too long is cut before whichever of its paragraphs hashes lowest. Cutting by
@@ -24,7 +24,7 @@ def passages(scene: Sequence[Sentence]) -> list[range]:
         def rank(at: int) -> tuple[bool, bool, str, int]:
             shorter = min(words[at] - words[stretch.start], words[stretch.stop] - words[at])
             within = scene[at].paragraph == scene[at - 1].paragraph
-            return shorter < _LEAST_WORDS, within, hashes[at], -shorter
+            return shorter < most * _LEAST_SHARE, within, hashes[at], -shorter
 
         return min(stretch[1:], key=rank)
 
@@ -32,12 +32,18 @@ def passages(scene: Sequence[Sentence]) -> list[range]:
     waiting = [range(len(scene))] if scene else []
     while waiting:
         stretch = waiting.pop()
-        if len(stretch) == 1 or words[stretch.stop] - words[stretch.start] <= MOST_WORDS:
+        if len(stretch) == 1 or words[stretch.stop] - words[stretch.start] <= most:
             found.append(stretch)
         else:
             at = cut(stretch)
             waiting += [range(at, stretch.stop), range(stretch.start, at)]
     return found
+
+
+def joined(sentences: Sequence[Sentence]) -> str:
+    """A line for each paragraph."""
+    paragraphs = groupby(sentences, key=lambda sentence: sentence.paragraph)
+    return "\n".join(" ".join(one.text for one in each) for _, each in paragraphs)
 
 
 def window(texts: Sequence[str], at: int) -> range:

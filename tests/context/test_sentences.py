@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.context.grammar import with_names
+from app.context.passages import MOST_WORDS, passages
+from app.context.sentences import read
 from app.core.text import count_words
 from app.moves.check.claims import claim
-from app.moves.check.grammar import with_names
-from app.moves.check.passages import MOST_WORDS, passages
-from app.moves.check.scene import read
 from tests.moves.check.helpers import chapter
 
 SCRAPS = st.sampled_from(

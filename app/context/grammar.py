@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from app.context.sentences import Sentence
 from app.core.english import Word
-from app.moves.check.scene import Sentence
 
 Tense: TypeAlias = Literal["past", "present"]
 

@@ -3,7 +3,7 @@ import pytest
 
 from app.core.errors import Cancelled, ModelError
 from app.core.watch import Watch
-from app.engine.convert.entailment import convert
+from app.engine.convert.classifier import convert
 from app.engine.judge.networks import onnxruntime  # With its telemetry off.
 from tests.engine import tiny_classifiers
 from tests.engine.watches import Recording
@@ -43,8 +43,8 @@ def test_a_cancelled_conversion_leaves_what_was_there(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"model_type": "bert"}, "neither a DeBERTa-v3 nor a BART"),
-        ({"share_att_key": False}, "neither a DeBERTa-v3 nor a BART"),
+        ({"model_type": "t5"}, "not a DeBERTa-v3, a BART or a BERT"),
+        ({"share_att_key": False}, "not a DeBERTa-v3, a BART or a BERT"),
         ({"id2label": {"0": "yes", "1": "no"}}, "labels"),
         ({"num_hidden_layers": 3}, r"layer\.2"),
     ],

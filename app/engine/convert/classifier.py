@@ -1,7 +1,7 @@
-"""Convert an entailment model from safetensors to 8-bit ONNX, without PyTorch.
+"""Convert a classifier of pairs from safetensors to 8-bit ONNX, without PyTorch.
 
 The folder that results holds `model.onnx`, its `weights.bin` and `tokenizer.json`. The graph takes
-one sequence of tokens and gives the logits of entailment, neutral and contradiction.
+one sequence of tokens and gives the logits of entailment, neutral and contradiction, or one score.
 """
 
 import json
@@ -16,10 +16,10 @@ from safetensors import SafetensorError, safe_open
 
 from app.core.errors import ModelError
 from app.core.watch import Watch
-from app.engine.convert import onnx_bart, onnx_deberta
+from app.engine.convert import onnx_bart, onnx_bert, onnx_deberta
 from app.engine.convert.onnx_graph import Floats, Graph
 
-_FAMILIES = {"deberta-v2": onnx_deberta, "bart": onnx_bart}
+_FAMILIES = {"deberta-v2": onnx_deberta, "bart": onnx_bart, "bert": onnx_bert}
 _LABELS = ("entailment", "neutral", "contradiction")
 
 
@@ -45,7 +45,7 @@ def _write(source: Path, draft: Path, watch: Watch) -> None:
     config = json.loads((source / "config.json").read_bytes())
     family = _FAMILIES.get(config.get("model_type"))
     if family is None or any(config.get(key) != value for key, value in family.SETTINGS.items()):
-        raise ValueError("it is neither a DeBERTa-v3 nor a BART.")
+        raise ValueError("it is not a DeBERTa-v3, a BART or a BERT.")
     order = _label_order(config)
     shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
     with (draft / "weights.bin").open("wb") as data:
@@ -61,6 +61,8 @@ def _write(source: Path, draft: Path, watch: Watch) -> None:
 
 def _label_order(config: Mapping[str, Any]) -> list[int]:
     places = {label.lower(): int(place) for place, label in config.get("id2label", {}).items()}
+    if len(places) == 1:
+        return [0]
     if set(places) != set(_LABELS):
         raise ValueError(f"its labels are not {', '.join(_LABELS)}.")
     return [places[label] for label in _LABELS]

@@ -1,4 +1,4 @@
-"""A scene as check reads it: sentences without their markup, with speech told from narration."""
+"""A scene as the moves read it: sentences without their markup, with speech told from narration."""
 
 import re
 from collections.abc import Iterator
