@@ -54,7 +54,10 @@ def cancel(job: Job) -> Job:
 
 
 def recover(db: Db) -> None:
-    """Start again what a stop cut short. Words already shown are never replaced by others."""
+    """Start again what a stop cut short, unless it keeps stopping without making headway.
+
+    Words already shown are never replaced by others.
+    """
     for job in db.exec(select(Job).where(Job.state == JobState.RUNNING)):
         if job.said or job.attempts >= _MOST_ATTEMPTS:
             job.state, job.error = JobState.FAILED, "mentat was stopped before this finished."

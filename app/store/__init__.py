@@ -1,6 +1,6 @@
 """The database: tables, revisions and backups."""
 
-from app.store import index, sessions
+from app.store import anchors, index, sessions
 
 # Imported here because each must see every change, whichever module makes it.
-__all__ = ["index", "sessions"]
+__all__ = ["anchors", "index", "sessions"]

@@ -42,6 +42,17 @@ def _text(text: str) -> dict[str, Any]:
     return {"text": checked(text), "words": count_words(text)}
 
 
+def _details(synopsis: str | None, status: str | None, left_out: bool | None) -> dict[str, Any]:
+    """Those that are given."""
+    details: dict[str, Any] = {} if left_out is None else {"left_out": left_out}
+    if synopsis is not None:
+        details["synopsis"] = limits.checked(synopsis, "A synopsis", limits.NOTE, may_be_empty=True)
+    if status is not None:
+        status = limits.checked(status, "A status", limits.TITLE, may_be_empty=True)
+        details["status"] = status.strip()
+    return details
+
+
 def _require_room(db: Db, project_id: str, parent_id: str | None, kind: ProseKind) -> None:
     """Each kind holds only smaller kinds, so no move can make a cycle."""
     if parent_id is not None:
@@ -82,6 +93,9 @@ def append(
     parent_id: str | None = None,
     before_id: str | None = None,
     tags: Iterable[str] = (),
+    synopsis: str = "",
+    status: str = "",
+    left_out: bool = False,
 ) -> Prose:
     get(db, Project, project_id)
     _require_room(db, project_id, parent_id, kind)
@@ -92,6 +106,7 @@ def append(
         position=_place(db, project_id, parent_id, before_id),
         title=_title(title),
         tags=clean_tags(tags),
+        **_details(synopsis, status, left_out),
         **_text(text),
     )
     return revisions.create(db, prose)
@@ -105,8 +120,11 @@ def edit(
     title: str | None = None,
     text: str | None = None,
     tags: Iterable[str] | None = None,
+    synopsis: str | None = None,
+    status: str | None = None,
+    left_out: bool | None = None,
 ) -> Prose:
-    changes = {} if text is None else _text(text)
+    changes = _details(synopsis, status, left_out) | ({} if text is None else _text(text))
     if title is not None:
         changes["title"] = _title(title)
     if tags is not None:

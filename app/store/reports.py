@@ -1,16 +1,31 @@
 """What the latest check of each scene found, as it bears on the text and intents of today."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
 
 from sqlmodel import col, func, select
 
+from app.core.anchor import Anchor
 from app.core.text import digest
-from app.store import intents, revisions
+from app.core.words import Move
+from app.store import anchors, findings, intents, revisions
 from app.store.database import Db, add, find
+from app.store.findings import Against
 from app.store.outline import Node, Outline
-from app.store.tables import CheckReport, Deliberate, Intent, Prose, Revision
+from app.store.tables import (
+    AgainstKind,
+    CheckReport,
+    Deliberate,
+    Finding,
+    Intent,
+    IntentReport,
+    Job,
+    Prose,
+    Revision,
+)
 
 
 class Standing(StrEnum):
@@ -73,10 +88,59 @@ def set_deliberate(db: Db, prose: Prose, intent: Intent, quote: str, deliberate:
         add(db, Deliberate(prose_id=prose.id, intent_id=intent.id, digest=_mark(intent, quote)))
 
 
+def add_drift(db: Db, job: Job, at: Anchor, intent_id: str, wording: str) -> None:
+    """Store a sentence that a check found to drift from an intent that had this wording."""
+    if db.get(Intent, intent_id):
+        findings.add(db, job, at, Against(intent_id, AgainstKind.INTENT, wording))
+
+
+def begin(db: Db, report: CheckReport) -> None:
+    """Store a scene's report before it is checked, in place of the last one and its findings."""
+    db.merge(report)
+    for one in db.exec(select(Finding).filter_by(kind=Move.CHECK, prose_id=report.prose_id)):
+        db.delete(one)
+
+
+def record_keeping(
+    db: Db, intent_id: str, wording: str, kept: Anchor | None, *, is_promise: bool
+) -> None:
+    """Store what a check of the whole manuscript found for an intent that had this wording.
+
+    `kept` is a sentence that keeps it. With none, a promise is "not found" and any other intent
+    is "clear".
+    """
+    if db.get(Intent, intent_id):
+        here = kept and anchors.placed(db, kept)
+        report = IntentReport(intent_id=intent_id, wording=wording, is_promise=is_promise)
+        db.merge(report.sqlmodel_update(asdict(here) if here else {}))
+
+
 def flagged(db: Db, project_id: str) -> set[str]:
     """The ids of the prose in which the latest check found something."""
     query = select(CheckReport.prose_id).join(Prose).where(Prose.project_id == project_id)
     return set(db.exec(query.where(func.json_array_length(CheckReport.findings) > 0)))
+
+
+def drifts(db: Db, among: Sequence[Intent], where: Any) -> Iterator[tuple[str, Drift]]:
+    """The findings whose sentence and intent are unchanged, in the prose that meets a condition."""
+    by_id, marks = {one.id: one for one in among}, set(db.exec(select(Deliberate.digest)))
+    query = select(Prose.id, Finding.against_id, Finding.against_quote, Finding).join(Finding)
+    rows = [
+        (prose_id, intent_id, wording, one.quote, one.start)
+        for prose_id, intent_id, wording, one in db.exec(
+            query.where(Finding.kind == Move.CHECK, where).order_by(col(Finding.start))
+        )
+    ]
+    for report, text in db.exec(select(CheckReport, Prose.text).join(Prose).where(where)):
+        for found in report.findings:
+            start = Anchor(report.prose_id, found["quote"], found["start"]).within(text).start
+            wording = report.intents.get(found["intent_id"], "")
+            rows.append((report.prose_id, found["intent_id"], wording, found["quote"], start))
+    for prose_id, intent_id, wording, quote, start in rows:
+        intent = by_id.get(intent_id or "")
+        if intent and intent.text == wording and start is not None:
+            meant = _mark(intent, quote) in marks and bool(_marks(db, prose_id, intent, quote))
+            yield prose_id, Drift(intent, quote, start, start + len(quote), meant)
 
 
 class Standings:
@@ -96,19 +160,9 @@ class Standings:
         wanted = col(Prose.id).in_([node.id for node in self.scenes])
         checked = db.exec(select(CheckReport, Prose.text).join(Prose).where(wanted))
         self._checked = {report.prose_id: (report, text) for report, text in checked}
-        self._deliberate = self._find_deliberate(db)
-
-    def _find_deliberate(self, db: Db) -> set[tuple[str, str]]:
-        """The prose and the mark of each finding that the writer meant."""
-        made, by_id = set(db.exec(select(Deliberate.digest))), {one.id: one for one in self.intents}
-        return {
-            (prose_id, mark)
-            for prose_id, (report, _) in self._checked.items()
-            for found in report.findings
-            if (intent := by_id.get(found["intent_id"]))
-            and (mark := _mark(intent, found["quote"])) in made
-            and _marks(db, prose_id, intent, found["quote"])
-        }
+        self._found: dict[tuple[str | None, str | None], list[Drift]] = defaultdict(list)
+        for prose_id, drift in drifts(db, self.intents, wanted):
+            self._found[prose_id, drift.intent.id].append(drift)
 
     def report(self, node: Node) -> CheckReport | None:
         return self._checked.get(node.id, (None, ""))[0]
@@ -119,35 +173,21 @@ class Standings:
     def row(self, node: Node) -> list[Cell]:
         report, text = self._checked.get(node.id, (None, ""))
         gap = _gap(report, text)
-        return [self._cell(node, intent, report, text, gap) for intent in self.intents]
+        return [self._cell(node, intent, report, gap) for intent in self.intents]
 
-    def _cell(
-        self, node: Node, intent: Intent, report: CheckReport | None, text: str, gap: str
-    ) -> Cell:
+    def _cell(self, node: Node, intent: Intent, report: CheckReport | None, gap: str) -> Cell:
         if reason := intents.exemption(intent, node, self.outline):
             return Cell(intent, Standing.EXEMPT, reason)
         if report is None:
-            return Cell(intent, Standing.UNCHECKED, gap)
-        if report.intents.get(intent.id) != intent.text:
-            return Cell(intent, Standing.UNCHECKED, "The intent is newer than the last check.")
-        reason = gap or report.unchecked.get(intent.id, "")
-        drifts = tuple(self._drifts(report, intent, text))
-        if any(not drift.deliberate for drift in drifts):
-            return Cell(intent, Standing.DRIFTS, reason, drifts)
-        return Cell(intent, Standing.UNCHECKED if reason else Standing.CLEAR, reason, drifts)
-
-    def _drifts(self, report: CheckReport, intent: Intent, text: str) -> Sequence[Drift]:
-        """The findings whose sentence is still there, wherever edits have pushed it."""
-        drifts = []
-        for found in report.findings:
-            if found["intent_id"] != intent.id:
-                continue
-            quote, start = found["quote"], found["start"]
-            start = start if text.startswith(quote, start) else text.find(quote)
-            if start >= 0:
-                deliberate = (report.prose_id, _mark(intent, quote)) in self._deliberate
-                drifts.append(Drift(intent, quote, start, start + len(quote), deliberate))
-        return drifts
+            reason = gap
+        elif report.intents.get(intent.id) != intent.text:
+            reason = "The intent is newer than the last check."
+        else:
+            reason = gap or report.unchecked.get(intent.id, "")
+        found = tuple(self._found.get((node.id, intent.id), ()))
+        if any(not drift.deliberate for drift in found):
+            return Cell(intent, Standing.DRIFTS, reason, found)
+        return Cell(intent, Standing.UNCHECKED if reason else Standing.CLEAR, reason, found)
 
 
 def _gap(report: CheckReport | None, text: str) -> str:

@@ -93,6 +93,11 @@ class Prose(Canon, table=True):
     title: str
     tags: list[str] = json_field(list)
     words: int = 0
+    synopsis: str = ""
+    status: str = ""
+    """How far along it is, in the writer's own word."""
+    left_out: bool = False
+    """Exports of the manuscript leave it out, with all that it holds."""
     # Last, so that SQLite can read an outline without paging through the manuscript.
     text: str = ""
 
@@ -173,6 +178,9 @@ class Job(Record, table=True):
     request: dict[str, Any] = json_field(dict)
     state: JobState = _word(JobState, JobState.QUEUED, index=True)
     attempts: int = 0
+    """How often it has been started since it last made headway."""
+    headway: float = 0
+    """The most of its work that any attempt has done, from 0 to 1."""
     said: str = ""
     """What has been released to the writer so far."""
     result: dict[str, Any] | None = Field(default=None, sa_type=sa.JSON)
@@ -237,6 +245,64 @@ class CheckReport(SQLModel, table=True):
     """Why, for each intent that the judge could not test."""
     method: str = ""
     complete: bool = False
+
+
+class IntentReport(SQLModel, table=True):
+    """What the latest check of the whole manuscript found that keeps an intent."""
+
+    intent_id: str = Field(foreign_key="intent.id", primary_key=True)
+    wording: str
+    """Of the intent that was checked."""
+    is_promise: bool
+    """It says that something happens, so some sentence ought to keep it."""
+    prose_id: str | None = Field(default=None, foreign_key="prose.id")
+    quote: str = ""
+    start: int | None = None
+
+
+class ContinuityReport(SQLModel, table=True):
+    """The latest continuity pass over one piece of prose."""
+
+    prose_id: str = Field(foreign_key="prose.id", primary_key=True)
+    job_id: str = Field(foreign_key="job.id")
+    digest: str
+    """Of the text that was read."""
+    revision: int
+    """One that has that text, which spares comparing the digest. Otherwise 0."""
+    unchecked: str = ""
+    """Why it could not be checked, if so."""
+
+
+class AgainstKind(StrEnum):
+    PROSE = "prose"
+    NOTE = "note"
+    FACT = "fact"
+    INTENT = "intent"
+
+
+class Finding(Record, table=True):
+    """A sentence of prose, and what it goes against. Either may be an anchor (`store.anchors`)."""
+
+    noun = "finding"
+
+    kind: str
+    """That of the job that found it."""
+    project_id: str = Field(foreign_key="project.id", index=True)
+    job_id: str = Field(foreign_key="job.id")
+    subject_id: str | None = None
+    """The intent or the proposal of which it is a consequence."""
+    prose_id: str | None = Field(default=None, foreign_key="prose.id", index=True)
+    quote: str = ""
+    start: int | None = None
+    against_kind: AgainstKind | None = _word(AgainstKind, None)
+    against_id: str | None = None
+    against_quote: str = ""
+    against_start: int | None = None
+    question: str = ""
+    """The model's words."""
+    odds: float = 0
+    settled: bool = False
+    """The writer has ticked it off, or said that it is deliberate."""
 
 
 class Deliberate(Record, table=True):

@@ -1,8 +1,76 @@
-"""Findings."""
+"""Findings about the whole manuscript, and a synopsis and a status for each scene."""
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0003"
 down_revision = "0002"
 
 
 def upgrade() -> None:
-    pass
+    _describe_scenes()
+    op.create_table(
+        "finding",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created", sa.DateTime(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("job_id", sa.String(), nullable=False),
+        sa.Column("subject_id", sa.String(), nullable=True),
+        sa.Column("prose_id", sa.String(), nullable=True),
+        sa.Column("quote", sa.String(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=True),
+        sa.Column("against_kind", sa.String(32), nullable=True),
+        sa.Column("against_id", sa.String(), nullable=True),
+        sa.Column("against_quote", sa.String(), nullable=False),
+        sa.Column("against_start", sa.Integer(), nullable=True),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("odds", sa.Float(), nullable=False),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], name="fk_finding_project_id"),
+        sa.ForeignKeyConstraint(["job_id"], ["job.id"], name="fk_finding_job_id"),
+        sa.ForeignKeyConstraint(["prose_id"], ["prose.id"], name="fk_finding_prose_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_finding"),
+    )
+    op.create_index("ix_finding_project_id", "finding", ["project_id"])
+    op.create_index("ix_finding_prose_id", "finding", ["prose_id"])
+    op.create_table(
+        "intentreport",
+        sa.Column("intent_id", sa.String(), nullable=False),
+        sa.Column("wording", sa.String(), nullable=False),
+        sa.Column("is_promise", sa.Boolean(), nullable=False),
+        sa.Column("prose_id", sa.String(), nullable=True),
+        sa.Column("quote", sa.String(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["intent_id"], ["intent.id"], name="fk_intentreport_intent_id"),
+        sa.ForeignKeyConstraint(["prose_id"], ["prose.id"], name="fk_intentreport_prose_id"),
+        sa.PrimaryKeyConstraint("intent_id", name="pk_intentreport"),
+    )
+    op.create_table(
+        "continuityreport",
+        sa.Column("prose_id", sa.String(), nullable=False),
+        sa.Column("job_id", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("unchecked", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["prose_id"], ["prose.id"], name="fk_continuityreport_prose_id"),
+        sa.ForeignKeyConstraint(["job_id"], ["job.id"], name="fk_continuityreport_job_id"),
+        sa.PrimaryKeyConstraint("prose_id", name="pk_continuityreport"),
+    )
+    op.add_column("job", sa.Column("headway", sa.Float(), nullable=False, server_default="0"))
+
+
+def _describe_scenes() -> None:
+    op.add_column("prose", sa.Column("synopsis", sa.String(), nullable=False, server_default=""))
+    op.add_column("prose", sa.Column("status", sa.String(), nullable=False, server_default=""))
+    op.add_column("prose", sa.Column("left_out", sa.Boolean(), nullable=False, server_default="0"))
+    # The text has to stay the last column, and SQLite adds a column only at the end.
+    op.execute("ALTER TABLE prose RENAME COLUMN text TO former_text")
+    op.add_column("prose", sa.Column("text", sa.String(), nullable=False, server_default=""))
+    op.execute("UPDATE prose SET text = former_text, former_text = ''")
+    op.execute("ALTER TABLE prose DROP COLUMN former_text")
+    op.execute(
+        """UPDATE revision SET state =
+           json_set(state, '$.synopsis', '', '$.status', '', '$.left_out', json('false'))
+           WHERE "table" = 'Prose' AND json_type(state, '$.splice') IS NULL"""
+    )

@@ -26,6 +26,7 @@ class JobView(BaseModel):
     state: JobState
     phase: Phase | None
     progress: float | None
+    seconds_left: int | None
     text: str
     result: dict[str, Any] | None
     error: str | None
@@ -46,6 +47,7 @@ def view(job: Job, services: Services, pulse: int = 0) -> JobView:
         **job.model_dump(include={"id", "kind", "subject_id", "state", "result", "error", "model"}),
         phase=phase if is_running else None,
         progress=run.fraction if run and is_running else None,
+        seconds_left=run.seconds_left if run and is_running else None,
         text=job.said,
         pulse=pulse,
     )

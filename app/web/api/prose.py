@@ -22,11 +22,17 @@ class NewProse(BaseModel):
     parent_id: str | None = None
     before_id: str | None = None
     tags: Few[list[str]] = []
+    synopsis: str = ""
+    status: str = ""
+    left_out: bool = False
 
 
 class ProseEdit(Edit):
     title: str | None = None
     tags: Few[list[str]] | None = None
+    synopsis: str | None = None
+    status: str | None = None
+    left_out: bool | None = None
 
 
 class Place(BaseModel):
