@@ -89,6 +89,7 @@ class ProposalKind(StrEnum):
     AMENDMENT = "amendment"
     TOOL = "tool"
     DICTATION = "dictation"
+    BIBLE = "bible"
 
 
 CONCLUSIONS = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.QUESTION)

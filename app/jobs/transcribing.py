@@ -16,7 +16,7 @@ from app.speech.commands import HINTED
 from app.speech.hints import Hints, Underway
 from app.speech.names import names_in
 from app.speech.speech_service import SpeechService
-from app.store import dictations
+from app.store import bible, dictations
 from app.store.database import Db, Store, add, find
 from app.store.dictations import Dictation
 from app.store.recordings import Recordings
@@ -141,7 +141,8 @@ class Dictating:
     def _hints(self, dictation_id: str, followed: _Followed) -> Hints:
         with self._store.read() as db:
             dictation = find(db, Dictation, dictation_id)
-            names = tuple(names_in(dictations.spellings(db, dictation.project_id)))
+            texts = dictations.spellings(db, dictation.project_id)
+            names = tuple(names_in(texts, bible.names(db, dictation.project_id)))
             chosen = dictation.chosen_language
             language = chosen or dictations.last_language(db)
         return Hints(names, language, bool(chosen), HINTED if followed.hands_free else ())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.core.words import ProposalKind, ProposalState
 from app.proposals import (
     amendment,
+    bible,
     conclusion,
     dictation,
     filing,
@@ -43,6 +44,7 @@ KINDS = {
     ProposalKind.AMENDMENT: Kind(amendment.apply, amendment.undo, amendment.objection),
     ProposalKind.TOOL: Kind(tool.apply, tool.undo, tool.objection, worded=False),
     ProposalKind.DICTATION: Kind(dictation.apply, worded=False),
+    ProposalKind.BIBLE: Kind(bible.apply, bible.undo, bible.objection),
 }
 
 

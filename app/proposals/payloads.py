@@ -1,18 +1,31 @@
 """A proposal's change, as JSON in the store and as a typed value everywhere else."""
 
-from typing import Any, TypeVar, get_args
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar, get_args
 
 from pydantic import TypeAdapter
 
-from app.moves.changes import Change
+from app.moves.changes import BibleDraft, Change
 from app.store.tables import Proposal
 
-C = TypeVar("C", bound=Change)
 
-_ADAPTERS = {kind: TypeAdapter(kind) for kind in get_args(Change)}
+@dataclass(frozen=True)
+class BibleOffer(BibleDraft):
+    """What is new in a draft of an entry."""
+
+    adds: bool = False
+    """The story bible had the entry when this was offered."""
+    left_out: tuple[str, ...] = ()
+    """The marks of the aliases and facts that the writer unticked."""
 
 
-def dumped(change: Change) -> dict[str, Any]:
+Payload: TypeAlias = Change | BibleOffer
+C = TypeVar("C", bound=Payload)
+
+_ADAPTERS = {kind: TypeAdapter(kind) for kind in get_args(Payload)}
+
+
+def dumped(change: Payload) -> dict[str, Any]:
     payload: dict[str, Any] = _ADAPTERS[type(change)].dump_python(change, mode="json")
     return payload
 

@@ -6,7 +6,7 @@ from app.core import limits
 from app.core.errors import Conflict, Invalid
 from app.core.text import excerpt
 from app.core.words import ProposalKind, ProposalState
-from app.proposals import conflicting_intents, dictation, sorting
+from app.proposals import bible, conflicting_intents, dictation, sorting
 from app.proposals import staleness as staleness_checks
 from app.proposals.kinds import KINDS, is_worded, wording_of
 from app.proposals.payloads import dumped
@@ -33,6 +33,7 @@ def approve(
     seen: str | None = None,
     destinations: Mapping[str, str | None] | None = None,
     parts: Sequence[dictation.Terms] | None = None,
+    ticks: bible.Ticks | None = None,
 ) -> Proposal:
     """Apply the proposal, on the writer's terms. Approving it again does nothing.
 
@@ -40,6 +41,7 @@ def approve(
     kind does. `destinations` redirects notes of a sorting, or with None leaves them out.
     With `keep_both`, an intent is committed beside the one that it would have replaced.
     `seen` is the receipt for the conflicts that the writer was shown. Any other refuses it.
+    `ticks` says which facts of a bible entry the writer was shown, and which they left out.
     """
     if destinations:
         _redirect(proposal, destinations)
@@ -63,6 +65,8 @@ def approve(
             f"Not approved yet: choose what becomes of the intent that it conflicts with, "
             f"“{excerpt(unseen[0].text)}”"
         )
+    if ticks:
+        bible.narrow(db, proposal, ticks)
     if keep_both and proposal.supersedes_id:
         proposal.conflicts = [*proposal.conflicts, proposal.supersedes_id]
         proposal.supersedes_id = None

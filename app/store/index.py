@@ -7,16 +7,21 @@ from sqlalchemy.orm.attributes import get_history
 from sqlmodel import Field, SQLModel, select
 
 from app.core.folding import EDITION, fold
+from app.store.bible import BibleEntry, Fact
 from app.store.database import Db
 from app.store.tables import Canon, Intent, Note, Project, Prose, Session, Turn
+from app.store.tasks import Task
 
-Searched: TypeAlias = Project | Note | Intent | Prose | Turn
+Searched: TypeAlias = Project | Note | Intent | Prose | BibleEntry | Fact | Task | Turn
 
 TABLES: dict[str, type[Searched]] = {
     Project.noun: Project,
     Note.noun: Note,
     Intent.noun: Intent,
     Prose.noun: Prose,
+    BibleEntry.noun: BibleEntry,
+    Fact.noun: Fact,
+    Task.noun: Task,
     Session.noun: Turn,
 }
 """By the kind of hit."""
@@ -32,7 +37,7 @@ class Indexed(SQLModel, table=True):
     record_id: str = Field(unique=True)
     kind: str
     target_id: str
-    """What a hit opens: the record itself, or a turn's session."""
+    """What a hit opens: the record itself, a turn's session or a fact's entry."""
     project_id: str | None
 
 
@@ -61,6 +66,11 @@ def _index(sql: sa.Connection, record: Searched) -> None:
             "SELECT project_id FROM session WHERE id = ?", (record.session_id,)
         )
         place = (Session.noun, record.session_id, owner.scalar())
+    elif isinstance(record, Fact):
+        owner = sql.exec_driver_sql(
+            "SELECT project_id FROM bibleentry WHERE id = ?", (record.entry_id,)
+        )
+        place = (Fact.noun, record.entry_id, owner.scalar())
     else:
         place = (
             record.noun,

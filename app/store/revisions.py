@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, TypeVar
 
+import sqlalchemy as sa
 from sqlmodel import col, func, select
 
 from app.core.errors import Conflict, NotFound
@@ -63,6 +64,14 @@ def on_behalf_of(db: Db, proposal_id: str) -> Iterator[list[int]]:
     yield made
     del db.info["proposal_id"]
     made += db.exec(select(Revision.clock).where(Revision.clock > start))
+
+
+def was_undone(table: type[Canon]) -> sa.ColumnElement[bool]:
+    """Whether a row was removed by undoing a proposal, and not by the writer's own hand."""
+    by_a_proposal = sa.exists().where(
+        col(Revision.clock) == table.clock, col(Revision.proposal_id).is_not(None)
+    )
+    return col(table.removed) & by_a_proposal.correlate(table)
 
 
 def clock(db: Db) -> int:

@@ -26,7 +26,7 @@ _Row: TypeAlias = sa.Row[str, str, str | None, str | None, str]
 @dataclass(frozen=True)
 class Hit:
     id: str
-    """What it opens: the record, or a turn's session."""
+    """What it opens: the record, a turn's session or a fact's entry."""
     kind: str
     project_id: str | None
     project: str | None
@@ -176,14 +176,16 @@ def _without(rows: Sequence[_Row], others: Sequence[_Row]) -> list[_Row]:
 
 
 def _ranked(db: Db, match: str, project_id: str | None, kinds: list[str], most: int) -> list[_Row]:
-    """A session is one row, for its best turn."""
+    """A session is one row, for its best turn, and so is an entry with its facts."""
     query = sa.text(
         """WITH found AS MATERIALIZED (
             SELECT indexed.*, project.title,
             bm25(search, 8.0, 1.0) * (CASE indexed.kind WHEN 'session' THEN 0.5 ELSE 1 END) AS place
             FROM search JOIN indexed ON indexed.row = search.rowid
             LEFT JOIN project ON project.id = indexed.project_id
-            WHERE search MATCH :match AND project.removed IS NOT 1 AND indexed.kind IN :kinds
+            LEFT JOIN bibleentry ON bibleentry.id = indexed.target_id
+            WHERE search MATCH :match AND project.removed IS NOT 1 AND bibleentry.removed IS NOT 1
+            AND indexed.kind IN :kinds
             AND (:project_id IS NULL OR indexed.project_id = :project_id))
         SELECT target_id, kind, project_id, title, record_id
         FROM (SELECT *, min(place) AS best FROM found GROUP BY target_id)

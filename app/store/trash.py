@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeAlias, cast, get_args
 
 import sqlalchemy as sa
 from sqlalchemy.orm import aliased
@@ -11,9 +11,13 @@ from sqlmodel import col, select
 
 from app.core.errors import NotFound
 from app.core.text import excerpt
-from app.store import autosave, merged, prose, revisions
+from app.store import autosave, bible, merged, prose, revisions
+from app.store.bible import BibleEntry, Fact
 from app.store.database import Db, find
 from app.store.tables import Intent, Note, Project, Prose, Revision
+from app.store.tasks import Task
+
+Trashable: TypeAlias = Note | Project | Prose | BibleEntry | Fact | Task
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Discard:
 
 
 def _selections(db: Db) -> Iterator[sa.Select[Any]]:
-    def removed(table: type[Note | Project | Prose], kind: Any, text: Any, home: Any) -> Any:
+    def removed(table: type[Trashable], kind: Any, text: Any, home: Any) -> Any:
         return sa.select(
             col(table.id).label("id"),
             sa.cast(kind, sa.String).label("kind"),
@@ -47,6 +51,11 @@ def _selections(db: Db) -> Iterator[sa.Select[Any]]:
     )
     yield removed(Note, "note", sa.func.substr(Note.text, 1, 1000), Note.project_id)
     yield removed(Project, "project", Project.title, sa.null())
+    yield removed(Task, "task", sa.func.substr(Task.text, 1, 1000), Task.project_id)
+    entries = removed(BibleEntry, "entry", BibleEntry.name, BibleEntry.project_id)
+    yield entries.where(~revisions.was_undone(BibleEntry))
+    facts = removed(Fact, "fact", Fact.text, BibleEntry.project_id)
+    yield facts.where(Fact.entry_id == BibleEntry.id, ~revisions.was_undone(Fact))
 
 
 def contents(db: Db, most: int | None = None, skip: int = 0) -> list[Discard]:
@@ -76,8 +85,12 @@ def _merged_away(db: Db) -> set[str]:
 
 
 def unlisted(db: Db) -> set[str]:
-    """The ids of what is removed but not in the trash: merged prose, and undone intents."""
-    return {*_merged_away(db), *db.exec(select(Intent.id).where(col(Intent.removed)))}
+    """The ids of what is removed but not in the trash: merged prose, and what was undone."""
+    return {
+        *_merged_away(db),
+        *db.exec(select(Intent.id).where(col(Intent.removed))),
+        *db.exec(select(Fact.id).where(revisions.was_undone(Fact))),
+    }
 
 
 def typed_into(db: Db) -> dict[str, list[autosave.KeptAside]]:
@@ -95,14 +108,19 @@ def typed_into(db: Db) -> dict[str, list[autosave.KeptAside]]:
     return found
 
 
-def restore(db: Db, record_id: str) -> Note | Project | Prose:
-    """Bring something back, and its project too if that is in the trash."""
-    record = db.get(Prose, record_id) or db.get(Note, record_id) or db.get(Project, record_id)
+def restore(db: Db, record_id: str) -> Trashable:
+    """Bring something back, and the project or entry that holds it if that is in the trash."""
+    found = (db.get(table, record_id) for table in get_args(Trashable))
+    record = cast(Trashable | None, next(filter(None, found), None))
     if record is None:
         raise NotFound("There is no such thing in the trash.")
-    if not isinstance(record, Project) and record.project_id:
-        revisions.revise(db, find(db, Project, record.project_id), removed=False)
+    if isinstance(record, Fact):
+        restore(db, record.entry_id)
+    elif not isinstance(record, Project) and record.project_id:
+        restore(db, record.project_id)
     if isinstance(record, Prose):
         return prose.restore(db, record)
+    if isinstance(record, BibleEntry):
+        return bible.restore(db, record)
     revisions.revise(db, record, removed=False)
     return record

@@ -25,6 +25,9 @@ _PAGES = {
     "note": "/notes",
     "intent": "/intents",
     "prose": "/prose",
+    "entry": "/entries",
+    "fact": "/facts",
+    "task": "/tasks",
     "voice card": "/voice",
     "tool": "/tools",
 }

@@ -12,6 +12,7 @@ from app.store import index, prompt_log, revisions, sessions
 from app.store.database import Db, add
 from app.store.dictations import Dictation
 from app.store.erasing import links
+from app.store.erasing.cited import CitedSentences
 from app.store.erasing.planning import ErasurePlan, siblings
 from app.store.erasing.traces import DELETED
 from app.store.origins import Origin
@@ -57,6 +58,7 @@ def erase(db: Db, plan: ErasurePlan) -> Erasure:
     recordings = [*(one.id for one in plan.of(db, Dictation)), *plan.silenced]
     erasure = Erasure(since=_earliest(db, plan), recordings=recordings, had_words=plan.has_words)
     _narrow_scopes(db, plan)
+    CitedSentences(db, plan.ids, plan.traces).strike()
     _strike_from_dictations(db, plan)
     _strike_replies(db, plan)
     _strike_from_scratch(db, plan)

@@ -11,11 +11,14 @@ from app.store.database import Db
 
 _MENTIONS = {
     "dictation.project_id",
+    "fact.ends_at_id",
+    "fact.prose_id",
     "intent.from_id",
     "intent.note_id",
     "intent.supersedes_id",
     "intent.until_id",
     "prose.parent_id",
+    "task.prose_id",
 }
 """The row outlives what these name. Through any other `_id` it belongs to what is named."""
 _KEPT = {"intent.proposal_id", "note.proposal_id", "revision.proposal_id", "receipt.record_id"}

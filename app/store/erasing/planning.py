@@ -16,9 +16,11 @@ from app.core.spoken import written
 from app.core.words import ProposalKind, Role
 from app.store import dictations, packing, prose, revisions, trash
 from app.store.autosave import Sitting
+from app.store.bible import BibleEntry, Fact
 from app.store.database import Db, R
 from app.store.dictations import Dictation, Spoken
 from app.store.erasing import links
+from app.store.erasing.cited import CitedSentences
 from app.store.erasing.scopes import Narrowing, narrowings
 from app.store.erasing.traces import Traces
 from app.store.origins import Origin
@@ -34,11 +36,14 @@ from app.store.tables import (
     Session,
     Turn,
 )
+from app.store.tasks import Task
 
-Erasable: TypeAlias = Project | Note | Prose | Intent | Session | Dictation
-Worded: TypeAlias = Note | Prose | Intent
+Erasable: TypeAlias = (
+    Project | Note | Prose | Intent | BibleEntry | Fact | Task | Session | Dictation
+)
+Worded: TypeAlias = Note | Prose | Intent | Fact | Task
 
-_WORDED: tuple[type[Worded], ...] = (Note, Prose, Intent)
+_WORDED: tuple[type[Worded], ...] = (Note, Prose, Intent, Fact, Task)
 _ID = re.compile(r"[0-9a-f]{16,}")
 
 
@@ -64,7 +69,7 @@ class ErasurePlan:
 
     def losses(self, db: Db) -> Counter[str]:
         """How many of each thing go with the subject, under the writer's names for them."""
-        tables: tuple[type[Record], ...] = (*_WORDED, Session, Dictation, Proposal)
+        tables: tuple[type[Record], ...] = (*_WORDED, BibleEntry, Session, Dictation, Proposal)
         going = (one for table in tables for one in self.of(db, table) if one is not self.subject)
         others = db.exec(select(Turn.text).where(~links.among(Turn.id, self.ids)))
         quoting = sum(map(self.traces.are_in, others))
@@ -73,14 +78,14 @@ class ErasurePlan:
 
 def erasable(db: Db, record_id: str) -> Erasable:
     """Canon has first to be put aside, so that no single act of the writer's destroys any."""
-    tables: tuple[type[Erasable], ...] = (Project, *_WORDED, Session, Dictation)
+    tables: tuple[type[Erasable], ...] = (Project, *_WORDED, BibleEntry, Session, Dictation)
     found = (db.get(table, record_id) for table in tables if record_id.isascii())
     record = cast(Erasable | None, next(filter(None, found), None))
     if record is None:
         raise NotFound("There is no such thing. It may already have been deleted for good.")
     if isinstance(record, Intent) and not (record.retired or record.removed):
         raise Conflict("Only a retired intent can be deleted for good.")
-    if isinstance(record, Project | Note | Prose) and not record.removed:
+    if isinstance(record, trash.Trashable) and not record.removed:
         raise Conflict("Only what is in the trash can be deleted for good.")
     return record
 
@@ -93,11 +98,7 @@ def plan(db: Db, subject: Erasable) -> ErasurePlan:
     struck, only_heard = (turns, []) if isinstance(subject, Project | Session) else ([], turns)
     traces, said = Traces(chain(_wordings(db, ids), struck)), Traces(only_heard)
     unlisted = trash.unlisted(db)
-    every: list[Worded] = [
-        *db.exec(select(Note)),
-        *db.exec(select(Prose)),
-        *db.exec(select(Intent)),
-    ]
+    every = [cast(Worded, one) for table in _WORDED for one in db.exec(select(table))]
     kept = [one for one in every if one.id not in ids]
     holders = _holders(db, traces, ids)
     listed = [one for one in kept if one.id not in unlisted]
@@ -115,6 +116,7 @@ def plan(db: Db, subject: Erasable) -> ErasurePlan:
     ids |= {*_recordings(db, ids, traces, said), *_proposals(db, ids, traces)}
     ids |= {*_imports(db, ids, traces)}
     holders -= {*ids, *db.exec(siblings(silenced))}
+    holders |= {one.id for one in CitedSentences(db, ids, traces).losing_their_quote()} - unlisted
     still_in = [one for one in kept if one.id in holders]
     ids = _with_dependents(db, ids)
     return ErasurePlan(subject, ids, traces, still_in, silenced, list(narrowings(db, ids)))
@@ -202,10 +204,15 @@ def _recordings(db: Db, ids: set[str], *traces: Traces) -> Iterator[str]:
 def _proposals(db: Db, ids: set[str], traces: Traces) -> Iterator[str]:
     """Those that could no longer be approved or undone as they stand."""
     made = set(db.exec(select(Revision.proposal_id).where(links.among(Revision.record_id, ids))))
+    entries = {(one.project_id, one.name) for one in _among(db, BibleEntry, ids)}
     for one in db.exec(select(Proposal)).all():
-        named = _ID.findall(json.dumps([one.bases, one.conflicts, one.payload]))
-        is_about = not ids.isdisjoint(named)
-        if is_about or one.id in made or traces.are_in([one.text, one.approved_text, one.payload]):
+        if one.kind is ProposalKind.BIBLE:  # It outlives a scene, less the facts that cite that.
+            is_about = (one.project_id, one.text) in entries
+        else:
+            named = _ID.findall(json.dumps([one.bases, one.conflicts, one.payload]))
+            texts = [one.text, one.approved_text, one.payload]
+            is_about = not ids.isdisjoint(named) or traces.are_in(texts)
+        if is_about or one.id in made:
             yield one.id
 
 

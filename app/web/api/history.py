@@ -10,7 +10,7 @@ from app.jobs.erasing import Aftermath
 from app.store import revisions, snapshots, trash, versions
 from app.store.database import find, get
 from app.store.snapshots import Snapshot
-from app.store.tables import Note, Project, Prose, Revision
+from app.store.tables import Project, Prose, Revision
 from app.store.trash import Discard
 from app.store.versions import Version
 from app.web.depends import ReadOnlyDb, TheServices, Write
@@ -74,7 +74,7 @@ def list_trash(db: ReadOnlyDb) -> list[Discard]:
 
 
 @router.post("/trash/{id}/restore")
-def restore_from_trash(id: str, write: Write) -> Note | Project | Prose:
+def restore_from_trash(id: str, write: Write) -> trash.Trashable:
     return write(lambda db: trash.restore(db, id))
 
 

@@ -1,0 +1,108 @@
+"""What the story bible says of each entry, and where in the manuscript that holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlmodel import col, func, select
+
+from app.core import limits
+from app.core.errors import Invalid
+from app.store import bible, revisions
+from app.store.bible import BibleEntry, Fact
+from app.store.citations import Citation, Citations, scene_within
+from app.store.database import Db, find
+from app.store.outline import Node
+
+
+@dataclass(frozen=True)
+class PlacedFact:
+    """A fact in today's manuscript."""
+
+    fact: Fact
+    citation: Citation
+    ends_at: Node | None
+
+    def holds_in(self, scene: Node) -> bool:
+        has_begun = self.citation.position[0] <= scene.index
+        return has_begun and (self.ends_at is None or scene.index < self.ends_at.index)
+
+
+def state(
+    db: Db, entry: BibleEntry, text: str, prose_id: str | None = None, quote: str = ""
+) -> Fact:
+    limits.checked(quote, "A quotation", limits.NOTE, may_be_empty=True)
+    scene_id = scene_within(db, entry.project_id, prose_id)
+    fact = Fact(entry_id=entry.id, text=_text(text), prose_id=scene_id, quote=quote)
+    return revisions.create(db, fact)
+
+
+def reword(db: Db, fact: Fact, text: str, *, base: int | None = None) -> Fact:
+    return revisions.revise(db, fact, base=base, text=_text(text))
+
+
+def end(db: Db, fact: Fact, prose_id: str | None) -> Fact:
+    """It stops holding at this scene. With None, it holds to the end."""
+    if prose_id and prose_id != fact.ends_at_id:
+        project_id = find(db, BibleEntry, fact.entry_id).project_id
+        citations = Citations(db, project_id)
+        first, last = citations.locate(fact.prose_id, fact.quote).scene, citations.outline[prose_id]
+        if first and last.index <= first.index:
+            raise Invalid(f"This fact holds from “{first.title}”, so it can end only after that.")
+    return revisions.revise(db, fact, ends_at_id=prose_id or None)
+
+
+def change(db: Db, fact: Fact, prose_id: str, text: str) -> Fact:
+    """From this scene on, a new fact holds in its place."""
+    end(db, fact, prose_id)
+    return state(db, find(db, BibleEntry, fact.entry_id), text, prose_id)
+
+
+def trash(db: Db, fact: Fact) -> Fact:
+    return revisions.revise(db, fact, removed=True)
+
+
+def of(db: Db, entry: BibleEntry) -> list[PlacedFact]:
+    """In reading order."""
+    query = select(Fact).where(Fact.entry_id == entry.id, ~col(Fact.removed))
+    return _placed(db, entry.project_id, db.exec(query).all())
+
+
+def by_entry(db: Db, project_id: str) -> list[tuple[BibleEntry, list[PlacedFact]]]:
+    """A project's entries by name, each with its facts in reading order."""
+    entries = bible.of(db, project_id)
+    query = select(Fact).join(BibleEntry).where(*_in_force(project_id))
+    own: dict[str, list[PlacedFact]] = {entry.id: [] for entry in entries}
+    for placed in _placed(db, project_id, db.exec(query).all()):
+        own[placed.fact.entry_id].append(placed)
+    return [(entry, own[entry.id]) for entry in entries]
+
+
+def counts(db: Db, project_id: str) -> dict[str, int]:
+    """By entry."""
+    query = select(Fact.entry_id, func.count()).join(BibleEntry).where(*_in_force(project_id))
+    return dict(db.exec(query.group_by(Fact.entry_id)).all())
+
+
+def known(db: Db, entry: BibleEntry) -> Sequence[Fact]:
+    """Those that it has, and those that the writer has taken out of it."""
+    return db.exec(select(Fact).where(Fact.entry_id == entry.id, ~revisions.was_undone(Fact))).all()
+
+
+def _in_force(project_id: str) -> tuple[sa.ColumnElement[bool], ...]:
+    return col(BibleEntry.project_id) == project_id, ~col(BibleEntry.removed), ~col(Fact.removed)
+
+
+def _text(text: str) -> str:
+    return limits.checked(text, "A fact", limits.INTENT).strip()
+
+
+def _placed(db: Db, project_id: str, facts: Sequence[Fact]) -> list[PlacedFact]:
+    if not facts:
+        return []
+    citations = Citations(db, project_id, (fact.prose_id for fact in facts))
+    placed = (
+        PlacedFact(one, citations.locate(one.prose_id, one.quote), citations.scene(one.ends_at_id))
+        for one in facts
+    )
+    return sorted(placed, key=lambda one: (one.citation.position, one.fact.created))

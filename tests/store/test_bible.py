@@ -1,0 +1,121 @@
+import pytest
+
+from app.core.errors import Conflict, Invalid
+from app.speech.names import Name, names_in
+from app.store import bible, facts, mentions, projects, prose, search, trash
+from app.store.outline import Outline
+
+BOOT = "Sir Henry had lost one of his new brown boots at the hotel."
+
+
+@pytest.fixture
+def home(db):
+    return projects.start(db, "The Hound").id
+
+
+@pytest.fixture
+def henry(db, home):
+    return bible.start(db, home, "Sir Henry", aliases=["the baronet"])
+
+
+@pytest.fixture
+def scenes(db, home):
+    texts = {"London": f"It rained. {BOOT}", "The train": "They left.", "The moor": "It howled."}
+    return [prose.append(db, home, title, text) for title, text in texts.items()]
+
+
+def cited(db, entry):
+    [placed] = facts.of(db, entry)
+    return placed.citation.scene.title, placed.citation.fate, placed.citation.quote
+
+
+def test_a_citation_follows_its_sentence_until_that_is_gone(db, henry, scenes):
+    london, train, moor = scenes
+    facts.state(db, henry, "He has lost a boot.", london.id, BOOT)
+    prose.edit(db, london, text="It rained.")
+    wrapped = BOOT.replace("new ", "new\n")
+    prose.edit(db, moor, text=f"It howled. {wrapped}")
+    assert cited(db, henry) == ("The moor", "unchanged", wrapped)
+    prose.edit(db, moor, text="It howled.")
+    black = BOOT.replace("brown", "black")
+    prose.edit(db, train, text=f"{black} They left.")
+    assert cited(db, henry) == ("The train", "reworded", black)
+    prose.edit(db, train, text="Sir Henry left.")
+    assert cited(db, henry) == ("London", "gone", BOOT)
+
+
+def test_facts_follow_the_manuscripts_order(db, henry, scenes):
+    london, _, moor = scenes
+    facts.state(db, henry, "On the moor.", moor.id, "It howled.")
+    facts.state(db, henry, "Without a boot.", london.id, BOOT)
+    facts.state(db, henry, "Wet.", london.id, "It rained.")
+    facts.state(db, henry, "Canadian.")
+
+    def order():
+        return [one.fact.text for one in facts.of(db, henry)]
+
+    assert order() == ["Canadian.", "Wet.", "Without a boot.", "On the moor."]
+    prose.move(db, moor, None, london.id)
+    assert order() == ["Canadian.", "On the moor.", "Wet.", "Without a boot."]
+
+
+def test_a_fact_that_changes_holds_until_its_successor_does(db, home, henry, scenes):
+    london, train, moor = scenes
+    fact = facts.state(db, henry, "He has one boot.", train.id)
+    with pytest.raises(Invalid, match="holds from “The train”"):
+        facts.end(db, fact, london.id)
+    facts.change(db, fact, moor.id, "He has both boots.")
+    placed = facts.of(db, henry)
+    holding = [[p.fact.text for p in placed if p.holds_in(node)] for node in Outline.of(db, home)]
+    assert holding == [[], ["He has one boot."], ["He has both boots."]]
+
+
+def test_a_fact_cannot_cite_another_projects_scene(db, henry):
+    other = prose.append(db, projects.start(db, "Another").id, "Elsewhere")
+    with pytest.raises(Invalid, match="another project"):
+        facts.state(db, henry, "He is elsewhere.", other.id)
+
+
+def test_two_entries_cannot_have_one_name(db, home, henry):
+    with pytest.raises(Conflict, match="already has an entry"):
+        bible.start(db, home, "sir  henry")
+
+
+def test_restoring_a_merged_entry_takes_its_names_and_facts_back(db, home, henry):
+    charles = bible.start(db, home, "Sir Charles", aliases=["the uncle"])
+    facts.state(db, charles, "He is dead.")
+    facts.state(db, henry, "He is the heir.")
+
+    def whole():
+        return {e.text: [one.fact.text for one in own] for e, own in facts.by_entry(db, home)}
+
+    before = whole()
+    bible.merge(db, charles, henry)
+    assert whole() == {
+        "Sir Henry, the baronet, Sir Charles, the uncle": ["He is dead.", "He is the heir."]
+    }
+    trash.restore(db, charles.id)
+    assert whole() == before
+
+
+def test_entries_and_facts_are_in_search_until_the_entry_is_removed(db, henry):
+    facts.state(db, henry, "He farmed in Canada.")
+
+    def found():
+        return [(hit.kind, hit.id) for q in ("baronet", "canada") for hit in search.find(db, q)]
+
+    assert found() == [("entry", henry.id), ("fact", henry.id)]
+    bible.trash(db, henry)
+    assert found() == []
+
+
+def test_an_entry_can_be_pulled_into_a_turn(db, home, henry):
+    assert mentions.resolve(db, home, "Is @[Sir Henry] brave?") == {"Sir Henry": henry.id}
+    assert mentions.recall(db, henry.id) is henry
+
+
+def test_approved_names_lead_the_hints_for_dictation(db, home):
+    bible.start(db, home, "Hope", aliases=["The Ferrywoman"])
+    hints = names_in(["I hope so, said Mara. I hope Mara does."], bible.names(db, home))
+    assert set(hints[:2]) == {Name("Hope", True), Name("Ferrywoman", True)}
+    assert hints[2:] == [Name("Mara", True)]
