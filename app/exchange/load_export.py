@@ -4,6 +4,7 @@ import re
 
 from app.core import limits
 from app.core.errors import Invalid
+from app.exchange import bible_and_tasks
 from app.exchange.portable_project import PortableEntry, PortableProject, PortableProse
 from app.store import cards, intents, notes, prose
 from app.store.database import Db
@@ -34,6 +35,7 @@ def pack(
         portable.notes.append(PortableEntry(note.id, note.text, fields, created=note.created))
     every = intents.of(db, project.id) + intents.of(db, project.id, retired=True)
     portable.intents = [_intent(one) for one in sorted(every, key=lambda one: one.created)]
+    bible_and_tasks.pack(db, project.id, portable)
     return portable
 
 

@@ -38,7 +38,7 @@ class PortableProse:
 
 @dataclass
 class PortableEntry:
-    """A note or an intent."""
+    """A note, an intent, a task or a fact."""
 
     key: str
     text: str
@@ -49,11 +49,20 @@ class PortableEntry:
 
 
 @dataclass
+class PortableBibleEntry(PortableEntry):
+    """Its text is its name."""
+
+    facts: list[PortableEntry] = field(default_factory=list)
+
+
+@dataclass
 class PortableProject:
     title: str = ""
     pieces: list[PortableProse] = field(default_factory=list)
     notes: list[PortableEntry] = field(default_factory=list)
     intents: list[PortableEntry] = field(default_factory=list)
+    bible: list[PortableBibleEntry] = field(default_factory=list)
+    tasks: list[PortableEntry] = field(default_factory=list)
     voice_card: str | None = None
     author: str = ""
     language: str = "en"
@@ -72,6 +81,12 @@ class PortableProject:
     """The same for two texts that the source's format cannot tell apart."""
     scene_titles: bool = True
     """Whether a docx or an EPUB shows the titles of scenes inside a chapter."""
+
+    @property
+    def entries(self) -> list[PortableEntry]:
+        """All that it holds but prose."""
+        facts = (fact for entry in self.bible for fact in entry.facts)
+        return [*self.notes, *self.intents, *self.bible, *facts, *self.tasks]
 
     def add_remarks(self, name: str, other: "PortableProject | Document") -> None:
         """Take in what was left out of one of the source's files."""

@@ -1,25 +1,40 @@
 """A whole project as a folder of Markdown, which comes back unchanged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import PurePosixPath
-from typing import Any, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from app.core.datetimes import Moment
 from app.core.errors import Invalid
-from app.core.words import EntryKind, NoteState, ProseKind
+from app.core.words import BibleKind, EntryKind, NoteState, ProseKind
 from app.exchange import front_matter
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming, file_name, suffix
-from app.exchange.portable_project import PortableEntry, PortableProject, PortableProse, walk
+from app.exchange.portable_project import (
+    PortableBibleEntry,
+    PortableEntry,
+    PortableProject,
+    PortableProse,
+    walk,
+)
 
 INDEX = "mentat.md"
 _CARD = "voice card.md"
-_LINKS = {"from_id": "from", "until_id": "until", "supersedes_id": "supersedes", "note_id": "note"}
+_LINKS = {
+    "from_id": "from",
+    "until_id": "until",
+    "supersedes_id": "supersedes",
+    "note_id": "note",
+    "ends_at_id": "ends_at",
+    "prose_id": "scene",
+}
 _ABOUT = (
     "A project from mentat. `manuscript` holds its parts, chapters and scenes in reading order; "
     "what a part or chapter holds is in the folder of the same name. "
+    "`bible` holds its people, places and things, each with a folder of its facts. "
     "Import this folder, or a zip of it, to bring it back."
 )
 
@@ -35,19 +50,44 @@ class _Prose(BaseModel):
     tags: list[str] = []
 
 
-class _Note(BaseModel):
+class _Entry(BaseModel):
+    links: ClassVar[tuple[str, ...]] = ()
+    """The columns in which it can name another file."""
+
+    created: Moment | None = None
+
+
+class _Note(_Entry):
     kind: Literal[EntryKind.IDEA, EntryKind.DECISION, EntryKind.QUESTION, EntryKind.CLIPPING] = (
         EntryKind.IDEA
     )
     state: NoteState = NoteState.RAW
     pinned: bool = False
-    created: Moment | None = None
 
 
-class _Intent(BaseModel):
+class _Intent(_Entry):
+    links = ("from_id", "until_id", "supersedes_id", "note_id")
+
     retired: bool = False
     tag: str | None = None
-    created: Moment | None = None
+
+
+class _BibleEntry(_Entry):
+    kind: BibleKind = BibleKind.PERSON
+    aliases: list[str] = []
+
+
+class _Fact(_Entry):
+    links = ("from_id", "ends_at_id")
+
+    quote: str = ""
+
+
+class _Task(_Entry):
+    links = ("prose_id",)
+
+    due: date | None = None
+    done: bool = False
 
 
 _Fields = TypeVar("_Fields", bound=BaseModel)
@@ -55,9 +95,10 @@ _Fields = TypeVar("_Fields", bound=BaseModel)
 
 def files(portable: PortableProject) -> dict[str, bytes]:
     paths = dict(_piece_paths(portable.pieces, "manuscript"))
-    for folder, entries in ("notes", portable.notes), ("intents", portable.intents):
-        names = _numbered(folder, [entry.text for entry in entries])
-        paths |= {entry.key: f"{name}.md" for entry, name in zip(entries, names, strict=True)}
+    paths |= _entry_paths(portable.notes, "notes") | _entry_paths(portable.intents, "intents")
+    paths |= _entry_paths(portable.bible, "bible") | _entry_paths(portable.tasks, "tasks")
+    for one in portable.bible:
+        paths |= _entry_paths(one.facts, paths[one.key].removesuffix(".md"))
 
     written = {INDEX: _file({"mentat": 1, "title": portable.title}, _ABOUT)}
     if portable.voice_card is not None:
@@ -65,7 +106,7 @@ def files(portable: PortableProject) -> dict[str, bytes]:
     for piece, _ in walk(portable.pieces):
         fields = {"title": piece.title, "kind": piece.kind.value, "tags": piece.tags or None}
         written[paths[piece.key]] = _file(fields, piece.text)
-    for entry in portable.notes + portable.intents:
+    for entry in portable.entries:
         links = {_LINKS[column]: paths.get(key) for column, key in entry.links.items()}
         written[paths[entry.key]] = _file(
             entry.fields | links | {"created": entry.created}, entry.text
@@ -76,6 +117,11 @@ def files(portable: PortableProject) -> dict[str, bytes]:
 def _numbered(folder: str, titles: list[str]) -> list[str]:
     digits = max(2, len(str(len(titles))))
     return [f"{folder}/{n:0{digits}} {file_name(title)}" for n, title in enumerate(titles, 1)]
+
+
+def _entry_paths(entries: Sequence[PortableEntry], folder: str) -> dict[str, str]:
+    names = _numbered(folder, [entry.text for entry in entries])
+    return {entry.key: f"{name}.md" for entry, name in zip(entries, names, strict=True)}
 
 
 def _piece_paths(pieces: list[PortableProse], folder: str) -> Iterator[tuple[str, str]]:
@@ -100,6 +146,7 @@ def index_in(bundle: Bundle) -> str | None:
 def read(bundle: Bundle) -> PortableProject:
     portable = PortableProject(_open(bundle, INDEX, _Index)[0].title)
     holders: dict[str, PortableProse] = {}
+    entries: dict[str, PortableBibleEntry] = {}
     for name in bundle.each([name for name in bundle.names() if name != INDEX]):
         match name.partition("/")[0] if suffix(name) == ".md" else None:
             case "manuscript":
@@ -110,6 +157,13 @@ def read(bundle: Bundle) -> PortableProject:
                 portable.notes.append(_entry(bundle, name, _Note))
             case "intents":
                 portable.intents.append(_entry(bundle, name, _Intent))
+            case "bible" if owner := entries.get(name.rpartition("/")[0]):
+                owner.facts.append(_entry(bundle, name, _Fact))
+            case "bible" if name.count("/") == 1:
+                entry = PortableBibleEntry(**vars(_entry(bundle, name, _BibleEntry)))
+                portable.bible.append(entries.setdefault(name.removesuffix(".md"), entry))
+            case "tasks":
+                portable.tasks.append(_entry(bundle, name, _Task))
             case "voice card.md":
                 with blaming(name):
                     portable.voice_card = _decode(bundle.read(name))
@@ -147,13 +201,9 @@ def _piece(bundle: Bundle, name: str) -> PortableProse:
     return PortableProse(fields.kind, title, text, tags=fields.tags, key=name)
 
 
-def _entry(bundle: Bundle, name: str, shape: type[_Note] | type[_Intent]) -> PortableEntry:
+def _entry(bundle: Bundle, name: str, shape: type[_Entry]) -> PortableEntry:
     checked, fields, text = _open(bundle, name, shape)
-    assert isinstance(checked, _Note | _Intent)
-    links = {
-        column: fields[key]
-        for column, key in _LINKS.items()
-        if shape is _Intent and isinstance(fields.get(key), str)
-    }
+    named = {column: fields.get(_LINKS[column]) for column in shape.links}
+    links = {column: key for column, key in named.items() if isinstance(key, str)}
     values = checked.model_dump(mode="json", exclude={"created"})
     return PortableEntry(name, text, values, links, checked.created)

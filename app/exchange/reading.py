@@ -123,7 +123,7 @@ def _require_places(portable: PortableProject, mending: Mending) -> None:
 def _check(portable: PortableProject) -> None:
     """Refuse now what the store would refuse, so that a preview shows it too."""
     pieces = [piece for piece, _ in walk(portable.pieces)]
-    count = len(pieces) + len(portable.notes) + len(portable.intents)
+    count = len(pieces) + len(portable.entries)
     if not count and portable.voice_card is None:
         raise Invalid(f"It holds no text that mentat can read. mentat reads {_FORMATS}.")
     if count > limits.PIECES:

@@ -7,12 +7,14 @@ from pydantic import BaseModel
 
 from app.core.text import count_words, excerpt
 from app.core.words import ProseKind
+from app.exchange import bible_and_tasks
 from app.exchange.choices import ReadAs
 from app.exchange.differences import Difference
-from app.exchange.matching import INTENT, NOTE, IncomingRecord, Matches, Record, Status, in_order
+from app.exchange.matching import IncomingRecord, Matches, Record, Status, in_order
 from app.exchange.naming import place
 from app.exchange.portable_project import PortableProject
 from app.store import cards
+from app.store.bible import Fact
 from app.store.database import Db
 from app.store.tables import Intent, Project, Prose
 
@@ -41,7 +43,7 @@ class ImportReport(BaseModel):
     """Of new prose."""
     outline: list[ReportLine]
     notes: list[ReportLine]
-    """With the intents."""
+    """With the intents, the story bible and the tasks."""
     left_out: list[str]
     missing: list[str]
     """What the source no longer has. The project keeps it."""
@@ -56,7 +58,7 @@ class ImportReport(BaseModel):
     @property
     def added_by_kind(self) -> dict[str, int]:
         new = Counter(line.kind for line in self.outline + self.notes if line.status == "new")
-        return {kind: new[kind] for kind in (*ProseKind, NOTE, INTENT) if new[kind]}
+        return {kind: new[kind] for kind in (*ProseKind, *new) if new[kind]}
 
 
 class PreviewParagraph(BaseModel):
@@ -101,6 +103,18 @@ def report_on(
 ) -> ImportReport:
     outline = [_line(arrival, made.get(arrival)) for arrival in in_order(matches.roots)]
     notes = [_line(arrival, None) for arrival in matches.entries]
+    notes += [
+        ReportLine(
+            kind=noun,
+            title=excerpt(one.text, 120),
+            depth=int(noun == Fact.noun),
+            words=count_words(one.text),
+            status="new" if is_new else "unchanged",
+        )
+        for noun, one, is_new in bible_and_tasks.compared(
+            db, project.id if project else None, portable
+        )
+    ]
     statuses = [line.status for line in outline + notes]
     trashed = [
         f"{line.title}: it is in the trash here"

@@ -6,7 +6,7 @@ from typing import Any
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import ProseKind
-from app.exchange import differences
+from app.exchange import bible_and_tasks, differences
 from app.exchange.matching import NOTE, IncomingRecord, Matches, Record, mark, match
 from app.exchange.naming import blaming
 from app.exchange.portable_project import PortableProject
@@ -39,6 +39,8 @@ def land(
         saver.pieces(matches.roots, None)
         saver.entries(matches.entries)
     report = report_on(db, project, portable, matches, saver.made)
+    with blaming(source):
+        bible_and_tasks.save(db, project.id, portable, saver.by_key)
     noted = [saver.note_origin(arrival, source) for arrival in matches.arrivals]
     report.differences = [differences.describe(db, origin) for origin in noted if origin.offered]
     report.preview = False

@@ -11,7 +11,7 @@ from app.core.words import ProposalKind, ProposalState
 from app.moves.changes import BibleDraft, CitedFact
 from app.proposals import reverting
 from app.proposals.payloads import BibleOffer, change_of, dumped
-from app.store import bible, facts
+from app.store import appearances, bible, facts
 from app.store.bible import BibleEntry, Register, key
 from app.store.citations import Citations, Fate
 from app.store.database import Db, add, find
@@ -175,5 +175,9 @@ def _only(whole: BibleOffer, wanted: Collection[str]) -> BibleOffer:
 
 
 def _carry(db: Db, proposal: Proposal, content: BibleOffer) -> None:
+    """With no facts yet, its evidence is the first sentence that has one of the names."""
     proposal.payload = dumped(content)
     proposal.evidence = list(dict.fromkeys(fact.quote for fact in content.facts))
+    if not proposal.evidence:
+        names = content.aliases if content.adds else (content.name, *content.aliases)
+        proposal.evidence = list(filter(None, [appearances.first(db, proposal.home, names)]))

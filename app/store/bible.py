@@ -148,13 +148,19 @@ class Register:
             for alias in entry.aliases:
                 self._by_alias[key(alias)].append(entry)
 
+    def entry_named(self, name: str) -> BibleEntry | None:
+        """The one that has or once had this as its own name."""
+        return self._best(self._by_name[key(name)], name)
+
     def entry_for(self, name: str, aliases: Iterable[str] = ()) -> BibleEntry | None:
         """An alias in common is not enough: two people can share a surname."""
-        wanted = key(name)
-        found = [*self._by_name[wanted], *self._by_alias[wanted]]
+        found = [*self._by_name[key(name)], *self._by_alias[key(name)]]
         found = found or [one for alias in aliases for one in self._by_name[key(alias)]]
+        return self._best(found, name)
+
+    def _best(self, found: list[BibleEntry], name: str) -> BibleEntry | None:
         homes = (home(self._db, one) for one in found)
-        return min(homes, key=lambda one: (one.removed, key(one.name) != wanted), default=None)
+        return min(homes, key=lambda one: (one.removed, key(one.name) != key(name)), default=None)
 
 
 def _name(name: str) -> str:

@@ -47,6 +47,11 @@ def scene_within(db: Db, project_id: str, prose_id: str | None) -> str | None:
     return prose_id or None
 
 
+def standing_in_for(outline: Outline, scene: Node | None) -> Node | None:
+    """The scene itself, or if it is in the trash, the one that follows it."""
+    return outline.nodes[scene.index] if scene and scene.index < len(outline) else None
+
+
 class Citations:
     """Reads each scene's text once, and only when a sentence is looked for in it."""
 

@@ -29,11 +29,23 @@ class PlacedFact:
 
 
 def state(
-    db: Db, entry: BibleEntry, text: str, prose_id: str | None = None, quote: str = ""
+    db: Db,
+    entry: BibleEntry,
+    text: str,
+    prose_id: str | None = None,
+    quote: str = "",
+    *,
+    ends_at_id: str | None = None,
 ) -> Fact:
     limits.checked(quote, "A quotation", limits.NOTE, may_be_empty=True)
     scene_id = scene_within(db, entry.project_id, prose_id)
-    fact = Fact(entry_id=entry.id, text=_text(text), prose_id=scene_id, quote=quote)
+    fact = Fact(
+        entry_id=entry.id,
+        text=_text(text),
+        prose_id=scene_id,
+        quote=quote,
+        ends_at_id=scene_within(db, entry.project_id, ends_at_id),
+    )
     return revisions.create(db, fact)
 
 

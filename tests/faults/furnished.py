@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from app.engine.abilities import Models
 from app.speech import audio
-from tests import harness
+from tests import harness, stocking
 from tests.exchange.importer import Importer
 from tests.faults import audit
 from tests.scripted import ScriptedJudge, ScriptedWriter, credulous, objecting_to, reading
@@ -30,6 +30,9 @@ _TABLES = {
     "differences": "origin",
     "dictations": "dictation",
     "voice": "voicecard",
+    "entries": "bibleentry",
+    "facts": "fact",
+    "tasks": "task",
     "trash": "note WHERE removed",
 }
 """What the id names in a path that begins so."""
@@ -42,7 +45,10 @@ _FIELDS = {
     "voice_card": "voice",
     "snapshot": "snapshots",
     "draft": "jobs",
-} | dict.fromkeys(("prose", "parent", "before", "from", "until", "under"), "prose")
+    "into": "entries",
+} | dict.fromkeys(
+    ("prose", "ends_at", "chapter", "parent", "before", "from", "until", "under"), "prose"
+)
 """The same for a field, less any `_id` at its end."""
 
 
@@ -147,6 +153,7 @@ class Furnished:
         mentat.result(f"{project}/restructure", text=f"It drags {words}.")
         mentat.result(f"{project}/notes/merge")
         mentat.result("/inbox/sort")
+        stocking.stock(mentat, project, words)
 
 
 @contextmanager

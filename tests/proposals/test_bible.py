@@ -57,6 +57,7 @@ def book(project):
 
 def test_a_waiting_proposal_grows_in_place_and_is_nothing_until_approved(book, project):
     first = book.offer()
+    assert first.evidence == [TALL]
     second = book.offer(book.candle, book.tall, aliases=("the butler",))
     assert (second.id, second.evidence, book.bible()) == (first.id, [TALL, CANDLE], {})
     project.approve(second)

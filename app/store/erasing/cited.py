@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from app.core.words import ProposalKind
 from app.store.bible import BibleEntry, Fact
-from app.store.citations import Citations, Fate
+from app.store.citations import Citations, Fate, standing_in_for
 from app.store.database import Db
 from app.store.erasing.links import among
 from app.store.erasing.traces import DELETED, Traces
@@ -72,5 +72,5 @@ class CitedSentences:
         if prose_id not in self._ids:
             return prose_id
         outline = self._citations(project_id).outline
-        gone = outline.end(prose_id)
-        return next((node.id for node in outline.nodes[gone.index :]), None) if gone else None
+        following = standing_in_for(outline, outline.end(prose_id))
+        return following.id if following else None
