@@ -13,14 +13,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from app.core.anchor import Anchor
 from app.core.words import BookPass, ProposalKind
 from app.store import anchors, coverage
+from app.store.bible import Fact
 from app.store.database import Db
 from app.store.outline import Outline
-from app.store.tables import AgainstKind, Finding, Intent, Job, Note, Proposal
+from app.store.tables import AgainstKind, Finding, Intent, Job, Note, Proposal, Record
+
+_TABLES: dict[AgainstKind, type[Record]] = {
+    AgainstKind.NOTE: Note,
+    AgainstKind.FACT: Fact,
+    AgainstKind.INTENT: Intent,
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ def _placed(db: Db, against: Against) -> Anchor | None:
     anchor = Anchor(against.id, against.quote, against.start)
     if against.kind is AgainstKind.PROSE:
         return anchors.placed(db, anchor)
-    return None if against.kind is AgainstKind.NOTE and not db.get(Note, against.id) else anchor
+    return anchor if db.get(_TABLES[against.kind], against.id) else None
 
 
 def mark_read(db: Db, job: Job, prose_id: str, digest: str, unchecked: str = "") -> None:
@@ -161,6 +168,21 @@ def of(
     return [one for one in found if one.prose_id in wanted and _still_holds(db, outline, one)]
 
 
+def beside(db: Db, outline: Outline, prose_id: str) -> list[Finding]:
+    """What the continuity pass and the argument's found in one text, in its order."""
+    kinds = col(Finding.kind).in_([BookPass.CONTINUITY, BookPass.ARGUMENT])
+    query = select(Finding).where(Finding.prose_id == prose_id, kinds).order_by(col(Finding.start))
+    return [one for one in db.exec(query).all() if _still_holds(db, outline, one)]
+
+
+def open_consequences(db: Db, project_id: str) -> dict[str | None, int]:
+    """How many are not ticked off, by `list_id`."""
+    query = select(Finding.subject_id, func.count()).filter_by(
+        project_id=project_id, kind=BookPass.CONSEQUENCES, settled=False
+    )
+    return dict(db.exec(query.group_by(col(Finding.subject_id))).all())
+
+
 def _still_holds(db: Db, outline: Outline, finding: Finding) -> bool:
     """Whether both its sentences are still there."""
     if finding.start is None:
@@ -170,6 +192,9 @@ def _still_holds(db: Db, outline: Outline, finding: Finding) -> bool:
     if finding.against_kind is AgainstKind.NOTE:
         note = db.get(Note, finding.against_id)
         return bool(note and not note.removed and finding.against_quote in note.text)
+    if finding.against_kind is AgainstKind.FACT:
+        fact = db.get(Fact, finding.against_id)
+        return bool(fact and not fact.removed)
     return True
 
 

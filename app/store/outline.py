@@ -99,6 +99,13 @@ class Outline:
         node = self[prose_id]
         return [node, *(self.lineage(node.parent_id) if node.parent_id else ())]
 
+    def place(self, prose_id: str) -> str:
+        """Its title, after its chapter's."""
+        node = self[prose_id]
+        holder = self.get(node.parent_id)
+        is_in_chapter = holder and holder.kind is ProseKind.CHAPTER
+        return f"{holder.title} · {node.title}" if holder and is_in_chapter else node.title
+
     @property
     def words(self) -> int:
         return sum(node.own_words for node in self.nodes)

@@ -116,9 +116,9 @@ def record_keeping(
 
 
 def flagged(db: Db, project_id: str) -> set[str]:
-    """The ids of the prose in which the latest check found something."""
-    query = select(CheckReport.prose_id).join(Prose).where(Prose.project_id == project_id)
-    return set(db.exec(query.where(func.json_array_length(CheckReport.findings) > 0)))
+    """The ids of the prose that drifts, going by its latest check."""
+    found = drifts(db, intents.of(db, project_id), Prose.project_id == project_id)
+    return {prose_id for prose_id, drift in found if not drift.deliberate}
 
 
 def drifts(db: Db, among: Sequence[Intent], where: Any) -> Iterator[tuple[str, Drift]]:
@@ -174,6 +174,10 @@ class Standings:
         report, text = self._checked.get(node.id, (None, ""))
         gap = _gap(report, text)
         return [self._cell(node, intent, report, gap) for intent in self.intents]
+
+    def cell(self, node: Node, intent: Intent) -> Cell:
+        report, text = self._checked.get(node.id, (None, ""))
+        return self._cell(node, intent, report, _gap(report, text))
 
     def _cell(self, node: Node, intent: Intent, report: CheckReport | None, gap: str) -> Cell:
         if reason := intents.exemption(intent, node, self.outline):

@@ -104,7 +104,8 @@ def test_a_chapter_is_checked_from_one_of_its_scenes(mentat, visit, project):
     page = visit(mentat, add(mentat, project, "Ash", "It burned.", parent_id=chapter["id"]))
     page.get_by_text("More", exact=True).click()
     press(page, "Check the whole chapter")
-    expect(page.locator("#map td")).to_have_text(["1", "✓"])
+    expect(page.locator(".status-drifts .sentence")).to_have_count(1)
+    expect(page.get_by_text("2 scenes checked")).to_be_visible()
 
 
 def test_a_search_opens_on_its_sentence_which_can_be_interrogated(mentat, visit, project):
@@ -114,7 +115,7 @@ def test_a_search_opens_on_its_sentence_which_can_be_interrogated(mentat, visit,
     page = visit(mentat, f"{scene}?find=cafe+noir")
     expect(page.get_by_text("At the Café Noir")).to_be_in_viewport()
     assert page.evaluate("getSelection().toString()") == "At the Café Noir, she left."
-    press(page, "Interrogate this passage")
+    press(page, "Question this passage")
     expect(page).to_have_url(re.compile("/sessions/"))
     expect(page.locator(".turn").first).to_have_text("You: At the Café Noir, she left.")
 

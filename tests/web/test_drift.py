@@ -5,15 +5,17 @@ import threading
 
 import pytest
 
+from app.core.anchor import Anchor
 from app.core.errors import ModelError
 from app.moves.propose.outline.steps import Split
+from app.store import intent_statuses, reports
 from tests.harness import until
 from tests.proposals.project import Project
 from tests.scripted import UNRELATED, ScriptedJudge, objecting_to, scripted
 
 INTENT = "Mara cannot swim."
 DRIFT = "Mara swam across the river."
-CLEAR = "No drift found from"
+CLEAR = "Nothing found against"
 
 swimming = objecting_to("swam")
 
@@ -38,9 +40,16 @@ def add(mentat, project, text, **fields):
 
 
 def standings(mentat, project, **params):
-    page = mentat.client.get(f"{project}/drift", params=params)
+    [intent] = mentat.get(f"{project}/intents")
+    page = mentat.client.get(f"/intents/{intent['id']}/drift", params=params)
     assert page.status_code == 200
-    return re.findall(r'<td class="standing-(\w+)"', page.text)
+    return re.findall(r'data-standing="(\w+)"', page.text)
+
+
+def statuses(mentat, project, **params):
+    return re.findall(
+        r'class="status-(\w+)"', mentat.client.get(f"{project}/drift", params=params).text
+    )
 
 
 def looks_clear(mentat, scene):
@@ -161,4 +170,33 @@ def test_a_long_map_is_paged_and_can_be_narrowed(mentat, project, intent):
     assert standings(mentat, project) == ["unchecked"] * 40
     assert standings(mentat, project, skip=40) == ["unchecked", "drifts"]
     assert standings(mentat, project, flagged=1) == ["drifts"]
-    assert standings(mentat, project, under=chapter["id"]) == ["drifts"]
+    assert statuses(mentat, project, under=chapter["id"]) == ["drifts"]
+
+
+def test_only_a_sentence_that_is_still_there_earns_an_intent_a_tick(mentat, project):
+    told = "Ilan told her of the fire."
+    scene = add(mentat, project, f"Rain fell. {told}")
+    kept, absent, rule = (
+        mentat.post(f"{project}/intents", text=text)
+        for text in ("Ilan confesses.", "The mill is rebuilt.", "Nobody flies.")
+    )
+    assert statuses(mentat, project) == ["unchecked"] * 3
+    mentat.result(f"{project}/check")
+    with mentat.services.store.write() as db:
+        at = Anchor(mentat.get(scene)["id"], told)
+        for one, sentence in ((kept, at), (absent, None), (rule, None)):
+            reports.record_keeping(db, one["id"], one["text"], sentence, is_promise=one is not rule)
+        found = intent_statuses.described(db, kept["project_id"])
+    assert [(one["status"], one["quote"]) for one in found] == [
+        ("kept", told),
+        ("not_found", None),
+        ("clear", None),
+    ]
+    page = mentat.client.get(f"{project}/drift").text
+    assert page.count("✓") == 1
+    assert told in page
+
+    edit(mentat, scene, text=f"Snow fell all night. {told}")
+    assert statuses(mentat, project) == ["unchecked", "unchecked", "kept"]
+    edit(mentat, scene, text="Snow fell all night.")
+    assert statuses(mentat, project) == ["unchecked"] * 3

@@ -1,23 +1,25 @@
-"""Checks: the drift map, and one scene's findings at their sentences."""
+"""Checks: how each intent stands, and one scene's findings at their sentences."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query
+from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.text import paragraphs
 from app.core.words import Move
 from app.jobs import checking, records
-from app.store import reports
+from app.store import intent_statuses, reports
 from app.store.database import Db, find, get
+from app.store.intent_statuses import Status
 from app.store.outline import Node, Outline
 from app.store.reports import Cell, Drift, Standings
 from app.store.tables import CheckReport, Intent, Job, Project, Prose
 from app.web.depends import Write
 from app.web.page import Field, Page
+from app.web.pages.findings import Skip
 
 router = APIRouter()
 
@@ -67,28 +69,35 @@ def _paragraphs(text: str, drifts: Sequence[Drift]) -> Iterator[MarkedParagraph]
 
 
 @router.get("/projects/{id}/drift")
-def drift_map(
-    id: str,
-    page: Page,
-    under: str | None = None,
-    flagged: bool = False,
-    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
-) -> Response:
-    project = get(page.db, Project, id)
-    found = reports.flagged(page.db, id) if flagged else set()
+def drift_map(id: str, page: Page, under: str | None = None) -> Response:
+    project, outline = get(page.db, Project, id), Outline.of(page.db, id)
+    statuses = intent_statuses.of(page.db, id, outline, under)
+    return page.show(
+        "drift.html",
+        project,
+        outline=outline,
+        groups={status: [one for one in statuses if one.status is status] for status in Status},
+        job=records.latest(page.db, Move.CHECK, id),
+        under=outline.get(under),
+    )
+
+
+@router.get("/intents/{id}/drift")
+def scenes_by_standing(id: str, page: Page, flagged: bool = False, skip: Skip = 0) -> Response:
+    intent = get(page.db, Intent, id)
+    project = get(page.db, Project, intent.project_id)
+    found = {key for key, _ in reports.drifts(page.db, [intent], Prose.project_id == project.id)}
 
     def pick(scenes: list[Node]) -> list[Node]:
         return [node for node in scenes if node.id in found or not flagged][skip:][: _ROWS + 1]
 
-    standings = Standings(page.db, id, under, pick)
+    standings = Standings(page.db, project.id, pick=pick)
     return page.show(
-        "drift.html",
+        "intent_drift.html",
         project,
+        intent=intent,
         outline=standings.outline,
-        intents=standings.intents,
-        rows=[(node, standings.row(node)) for node in standings.scenes[:_ROWS]],
-        job=records.latest(page.db, Move.CHECK, id),
-        under=standings.outline.get(under),
+        rows=[(node, standings.cell(node, intent)) for node in standings.scenes[:_ROWS]],
         flagged=flagged,
         earlier=max(skip - _ROWS, 0) if skip else None,
         later=skip + _ROWS if len(standings.scenes) > _ROWS else None,

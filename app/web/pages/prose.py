@@ -6,13 +6,15 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.diff import condensed, diff
-from app.jobs import interrogating
-from app.store import autosave, merged, prose, sessions, snapshots, sparring
+from app.core.words import BookPass
+from app.jobs import interrogating, passes
+from app.store import autosave, coverage, findings, merged, prose, sessions, snapshots, sparring
 from app.store.autosave import Keep, Sitting
 from app.store.database import Db, find, get
 from app.store.outline import Outline
 from app.store.tables import Project, Prose, Session
 from app.web.depends import ReadOnlyDb, Write
+from app.web.finding_lists import listed
 from app.web.page import Field, Page
 from app.web.pages.drift import ProseStatus
 from app.web.pages.sparring import pane
@@ -56,6 +58,9 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
         scene=scene,
         verdict=verdict,
         lineage=verdict.outline.lineage(id),
+        findings=[listed(db, one) for one in findings.beside(db, verdict.outline, id)],
+        continuity=passes.latest(db, BookPass.CONTINUITY, scene.project_id, id),
+        gaps=coverage.gaps(db, scene.project_id, verdict.outline.under(id)),
         rivals=[
             (offer, condensed(diff(scene.text, offer.text)))
             for offer in autosave.offers(db, id)[:1]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
@@ -17,6 +17,7 @@ from app.proposals import queue
 from app.proposals.preview import Preview, preview
 from app.store import prompt_log, sessions
 from app.store.database import Db, find, get
+from app.store.outline import Outline
 from app.store.prompt_log import PromptLog
 from app.store.tables import Intent, Job, Note, Project, Session, Turn
 from app.web.depends import Write
@@ -34,6 +35,11 @@ class Moment:
     turns: list[Turn] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)
     conflicts: list[Intent] = field(default_factory=list)
+
+    @property
+    def quotes(self) -> list[dict[str, Any]]:
+        """The sentences of the manuscript that the reply rests on."""
+        return list(((self.job and self.job.result) or {}).get("quotes", ()))
 
     @property
     def may_be_misread(self) -> bool:
@@ -92,6 +98,7 @@ def show_session(id: str, page: Page) -> Response:
         session=session,
         note=find(db, Note, session.note_id) if session.note_id else None,
         moments=moments,
+        outline=Outline.of(db, session.project_id) if any(one.quotes for one in moments) else None,
         offers=offers(db, moments[-1].turns if moments else []),
         log=db.get(PromptLog, replies[-1].id) if replies else None,
         witnessed=witnessed,

@@ -59,7 +59,13 @@ function backToTheText() {
   view.focus();
 }
 
-/** Select the sentence that a search showed. Text that is not yet saved may have moved it. */
+/** The sentence that the address names after its #. */
+function linked() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return fields.get("quote") && { text: fields.get("quote"), start: Number(fields.get("at")) };
+}
+
+/** Select the sentence that a search or a link showed. Text that is not yet saved may have moved it. */
 function select({ text, start }) {
   const [whole, sentence] = [view.state.doc.toString(), view.state.toText(text).toString()];
   const places = [];
@@ -74,14 +80,22 @@ function placeCaret() {
   const name = `mentat:caret:${path}`;
   const anchor = Math.min(Number(localStorage.getItem(name)), view.state.doc.length);
   history.scrollRestoration = "manual";
-  if (found) select(found);
-  else if (anchor) view.dispatch({ selection: { anchor }, scrollIntoView: true });
-  if (query || matchMedia("(hover: hover)").matches) view.focus();
-  addEventListener("pagehide", () => {
+  if (anchor) view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  if (found || linked()) select(found || linked());
+  if (query || linked() || matchMedia("(hover: hover)").matches) view.focus();
+  const remember = () => {
     try {
       localStorage.setItem(name, view.state.selection.main.head);
     } catch {} // With the browser's storage full, only the place is lost.
-  });
+  };
+  addEventListener("pagehide", remember);
+  document.addEventListener("visibilitychange", remember); // A phone may close a hidden tab without a word.
+  forgetLink();
+}
+
+/** Or a reload would go back to that sentence, and a second press on its link would do nothing. */
+function forgetLink() {
+  history.replaceState(null, "", location.pathname + location.search);
 }
 
 function afterRefresh() {
@@ -146,6 +160,12 @@ element("sheet").addEventListener("reading", ({ detail }) => (detail.text = sele
 document.addEventListener("htmx:finally:swap", afterRefresh);
 document.addEventListener("rearranged", refresh);
 addEventListener("focus", refresh);
+addEventListener("hashchange", () => {
+  if (!linked()) return;
+  select(linked());
+  view.focus();
+  forgetLink();
+});
 delivered.then((isAny) => isAny && refresh());
 afterRefresh();
 placeCaret();
