@@ -1,7 +1,6 @@
 """A job while it runs."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -17,10 +16,6 @@ from app.store.tables import Job
 Finish: TypeAlias = Callable[[Db], dict[str, Any]]
 """Stores what a job made and gives its result, in the transaction that marks the job done."""
 
-_KEEPING_SECONDS = 30
-_STRIDE = 0.02
-"""Headway is stored after so many seconds, or after this share of the work."""
-
 
 class Run(Watch):
     """Phase and progress live here, in memory. What the writer has been shown is on disk."""
@@ -34,7 +29,6 @@ class Run(Watch):
         self._change_counter = change_counter
         self._pace = Pace()
         self._headway = job.headway
-        self._next_keeping = 0.0
 
     @property
     def seconds_left(self) -> int | None:
@@ -54,16 +48,14 @@ class Run(Watch):
 
     def _keep_headway(self, fraction: float) -> None:
         """Getting further than every earlier attempt counts as starting afresh."""
-        if fraction <= self._headway:
-            return
-        now, is_a_stride = time.monotonic(), fraction >= self._headway + _STRIDE
-        if is_a_stride or now >= self._next_keeping:
-            self._headway, self._next_keeping = fraction, now + _KEEPING_SECONDS
-            fields = {"headway": fraction, "attempts": 0}
+        if fraction > self._headway:
+            self._headway = fraction
             # Deferred, since progress may be reported from inside a transaction.
-            self.store.defer(
-                lambda db: (job := db.get(Job, self.job.id)) and job.sqlmodel_update(fields)
-            )
+            self.store.defer(self._store_headway)
+
+    def _store_headway(self, db: Db) -> None:
+        if job := db.get(Job, self.job.id):
+            job.headway, job.attempts = self._headway, 0
 
     def writing(self) -> None:
         self.poll()

@@ -10,7 +10,7 @@ from app.core.errors import Conflict, Invalid, Remedy, TooMuch
 from app.core.words import BibleKind
 from app.store import revisions
 from app.store.database import Db, find, get
-from app.store.tables import Canon, Project, Revision, _word, json_field
+from app.store.tables import Canon, Project, Revision, json_field, word_field
 
 MOST_ALIASES = 100
 
@@ -20,7 +20,7 @@ class BibleEntry(Canon, table=True):
 
     project_id: str = Field(foreign_key="project.id", index=True)
     name: str
-    kind: BibleKind = _word(BibleKind, BibleKind.PERSON)
+    kind: BibleKind = word_field(BibleKind, BibleKind.PERSON)
     aliases: list[str] = json_field(list)
     merged_into_id: str | None = Field(default=None, foreign_key="bibleentry.id")
 

@@ -142,7 +142,8 @@ class Store:
 
         Every reading sees it from now on, and the next transaction stores it.
         """
-        self._deferred.append(change)
+        if change not in self._deferred:
+            self._deferred.append(change)
 
     def catch_up(self) -> None:
         """Store what was deferred, if that can be done."""

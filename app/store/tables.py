@@ -35,7 +35,7 @@ def json_field(empty: type) -> Any:
     return Field(default_factory=empty, sa_type=sa.JSON)
 
 
-def _word(words: type[StrEnum], default: Any = ..., *, index: bool = False) -> Any:
+def word_field(words: type[StrEnum], default: Any = ..., *, index: bool = False) -> Any:
     """One of a vocabulary, stored as plain text so that a new word needs no migration."""
     column = sa.Enum(words, native_enum=False, length=32, values_callable=list)
     return Field(default, sa_column=sa.Column(column, nullable=default is None, index=index))
@@ -76,8 +76,8 @@ class Note(Canon, table=True):
 
     project_id: str | None = Field(default=None, foreign_key="project.id", index=True)
     text: str
-    kind: EntryKind = _word(EntryKind, EntryKind.IDEA)
-    state: NoteState = _word(NoteState, NoteState.RAW)
+    kind: EntryKind = word_field(EntryKind, EntryKind.IDEA)
+    state: NoteState = word_field(NoteState, NoteState.RAW)
     pinned: bool = False
     proposal_id: str | None = None
     """The approved proposal that it came from, if the writer did not type it."""
@@ -88,7 +88,7 @@ class Prose(Canon, table=True):
 
     project_id: str = Field(foreign_key="project.id", index=True)
     parent_id: str | None = Field(default=None, foreign_key="prose.id", index=True)
-    kind: ProseKind = _word(ProseKind, ProseKind.SCENE)
+    kind: ProseKind = word_field(ProseKind, ProseKind.SCENE)
     position: float
     title: str
     tags: list[str] = json_field(list)
@@ -159,9 +159,9 @@ class Turn(Record, table=True):
 
     session_id: str = Field(foreign_key="session.id")
     position: int
-    role: Role = _word(Role)
+    role: Role = word_field(Role)
     text: str
-    stance: Stance | None = _word(Stance, None)
+    stance: Stance | None = word_field(Stance, None)
     unhelpful: bool = False
     pulled: dict[str, str] = json_field(dict)
     """The id of what each of its `@[label]`s names."""
@@ -176,7 +176,7 @@ class Job(Record, table=True):
     subject_id: str | None = Field(default=None, index=True)
     """The session, note or prose that it works on."""
     request: dict[str, Any] = json_field(dict)
-    state: JobState = _word(JobState, JobState.QUEUED, index=True)
+    state: JobState = word_field(JobState, JobState.QUEUED, index=True)
     attempts: int = 0
     """How often it has been started since it last made headway."""
     headway: float = 0
@@ -199,7 +199,7 @@ class Proposal(Record, table=True):
     """None for the sorting of a dictation that is in the inbox."""
     job_id: str | None = Field(default=None, foreign_key="job.id", index=True)
     session_id: str | None = Field(default=None, foreign_key="session.id", index=True)
-    kind: ProposalKind = _word(ProposalKind)
+    kind: ProposalKind = word_field(ProposalKind)
     text: str
     evidence: list[str] = json_field(list)
     note_id: str | None = Field(default=None, foreign_key="note.id")
@@ -210,7 +210,7 @@ class Proposal(Record, table=True):
     """Intents that it contradicts."""
     bases: dict[str, int] = json_field(dict)
     """The revision of each record that it was made against."""
-    state: ProposalState = _word(ProposalState, ProposalState.PENDING, index=True)
+    state: ProposalState = word_field(ProposalState, ProposalState.PENDING, index=True)
     decided: datetime | None = None
     approved_text: str | None = None
     """The wording that the writer last approved. Undoing that does not take it from them."""
@@ -294,7 +294,7 @@ class Finding(Record, table=True):
     prose_id: str | None = Field(default=None, foreign_key="prose.id", index=True)
     quote: str = ""
     start: int | None = None
-    against_kind: AgainstKind | None = _word(AgainstKind, None)
+    against_kind: AgainstKind | None = word_field(AgainstKind, None)
     against_id: str | None = None
     against_quote: str = ""
     against_start: int | None = None

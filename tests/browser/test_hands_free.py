@@ -117,6 +117,7 @@ def test_safari_reads_aloud_past_the_silent_switch_and_is_asked_to_stay_awake_in
 ):
     says(mentat, IDEA)
     page = as_safari(visit(mentat, mentat.session(mentat.project(), IDEA, "Why?"), "phone"))
+    page.get_by_text("About this reply").click()
     press(page, "Read aloud")
     wait(page, lambda: page.evaluate("sounds.length"))
     assert page.evaluate("sounds") == [["playback", False]]

@@ -194,6 +194,7 @@ def test_a_tap_interrupts_and_another_tab_reading_aloud_closes_the_microphone(
     expect(page.locator("#hands-free")).to_have_attribute("data-state", "listening")
     other = page.context.new_page()
     other.goto(session)
+    other.get_by_text("About this reply").first.click()
     press(other, "Read aloud")
     expect(page.locator("#hands-free")).to_be_hidden()
     assert page.evaluate("tracks.map((track) => track.readyState)") == ["ended"]

@@ -1,5 +1,11 @@
 from app.core import limits
 from app.core.errors import ModelError
+from app.core.words import JobState
+from app.jobs import records
+from app.jobs.change_counter import ChangeCounter
+from app.jobs.run import Run
+from app.store.database import add
+from app.store.tables import Job
 from tests import harness
 from tests.harness import until
 from tests.jobs.stalling import FIRST, IDEA, SECOND, stalling
@@ -83,6 +89,25 @@ def test_a_job_cut_short_by_a_stop_is_taken_up_at_the_next_start(tmp_path):
     with harness.opened(tmp_path, scripted(SECOND)) as mentat:
         assert mentat.ended(job)["state"] == "done"
         assert transcript(mentat, session) == [IDEA, SECOND]
+
+
+def test_a_job_is_given_up_only_when_it_keeps_stopping_without_headway(store):
+    with store.write() as db:
+        job = add(db, Job(kind="continuity"))
+
+    def state_after_stopping_at(done):
+        with store.read() as db:
+            run = Run(db.get(Job, job.id), store, ChangeCounter())
+        run.begin()
+        for step in range(done + 1):
+            run.progress(step, 1000)
+        with store.write() as db:
+            records.recover(db)
+            return db.get(Job, job.id).state
+
+    assert {state_after_stopping_at(done) for done in range(100, 110)} == {JobState.QUEUED}
+    states = [state_after_stopping_at(109) for _ in range(2)]
+    assert states == [JobState.QUEUED, JobState.FAILED]
 
 
 def test_words_shown_before_a_stop_are_never_replaced(tmp_path):

@@ -131,3 +131,17 @@ def test_a_reply_shows_the_sentences_that_it_rests_on(mentat, book, scenes):
     change(book, Job(id=job["id"], kind=""), state=JobState.DONE, result=result)
     link = f'href="/prose/{scenes[0].id}#at=0&amp;quote=Mara+had+grey+eyes."'
     assert link in page(mentat, session)
+
+
+def test_deleting_a_scene_for_good_takes_every_quote_of_it(mentat, book, passes, scenes):
+    short = "He died."  # Too few words to be recognised as a trace.
+    cut, kept = book.scene("Cut", short), scenes[1]
+    passes.find(job := passes.job(), kept, GREEN, sentence_of(cut, short))
+    passes.find(job, cut, short, sentence_of(kept, GREEN))
+    change(
+        book, job, result=passes.finish(job) | {"quotes": [{"prose_id": cut.id, "quote": short}]}
+    )
+    mentat.client.delete(f"/api/prose/{cut.id}")
+    assert mentat.client.delete(f"/api/trash/{cut.id}").is_success
+    assert short not in str(mentat.get(f"/jobs/{job.id}"))
+    assert short.encode() not in book.store.path.read_bytes()

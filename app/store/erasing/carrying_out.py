@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import col, select
+from sqlmodel import SQLModel, col, select
 
 from app.core.text import excerpt
 from app.core.words import Role
@@ -19,6 +19,8 @@ from app.store.origins import Origin
 from app.store.sparring import Remark
 from app.store.tables import (
     CheckReport,
+    Finding,
+    IntentReport,
     Job,
     Proposal,
     Record,
@@ -28,12 +30,14 @@ from app.store.tables import (
     json_field,
 )
 
-_SCRATCH: dict[type[Session | Turn | Job | Proposal | CheckReport | Remark], tuple[str, ...]] = {
+_SCRATCH: dict[type[SQLModel], tuple[str, ...]] = {
     Session: ("title",),
     Turn: ("text",),
     Job: ("request", "said", "result", "error"),
     Proposal: ("evidence",),
     CheckReport: ("findings",),
+    Finding: ("quote", "against_quote", "question"),
+    IntentReport: ("quote",),
     Remark: ("quote",),
 }
 """Where words are quoted. Canon is not here: it is the writer's to change."""
@@ -154,5 +158,6 @@ def _without(value: Any, ids: set[str]) -> Any:
 
 
 def _names(item: Any, ids: set[str]) -> bool:
-    fields = item.values() if isinstance(item, dict) else [item]
-    return any(isinstance(field, str) and field in ids for field in fields)
+    if isinstance(item, dict):
+        return any(_names(field, ids) for field in item.values())
+    return isinstance(item, str) and item in ids

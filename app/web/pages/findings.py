@@ -24,7 +24,7 @@ def _list(
     db: Db, project: Project, kind: BookPass, skip: int, subject_id: str | None = None
 ) -> FindingList:
     outline = Outline.of(db, project.id)
-    return FindingList.of(db, outline, findings.of(db, outline, project.id, kind, subject_id), skip)
+    return FindingList.of(outline, findings.of(db, outline, project.id, kind, subject_id), skip)
 
 
 @router.get("/projects/{id}/continuity")

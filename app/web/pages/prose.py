@@ -14,7 +14,6 @@ from app.store.database import Db, find, get
 from app.store.outline import Outline
 from app.store.tables import Project, Prose, Session
 from app.web.depends import ReadOnlyDb, Write
-from app.web.finding_lists import listed
 from app.web.page import Field, Page
 from app.web.pages.drift import ProseStatus
 from app.web.pages.sparring import pane
@@ -58,7 +57,7 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
         scene=scene,
         verdict=verdict,
         lineage=verdict.outline.lineage(id),
-        findings=[listed(db, one) for one in findings.beside(db, verdict.outline, id)],
+        findings=findings.beside(db, verdict.outline, id),
         continuity=passes.latest(db, BookPass.CONTINUITY, scene.project_id, id),
         gaps=coverage.gaps(db, scene.project_id, verdict.outline.under(id)),
         rivals=[

@@ -25,11 +25,14 @@ _PLACES = {
     "Trash": "/trash",
 }
 _IN_A_PROJECT = {
-    "Talk an idea through": "",
+    "Question an idea": "",
     "Notes": "/notes",
     "Intents": "/intents",
     "Manuscript": "/prose",
-    "Check for drift": "/drift",
+    "Check against intents": "/drift",
+    "Check continuity": "/continuity",
+    "Consequences of a change": "/consequences",
+    "Question the argument": "/argument",
     "Restructure": "/restructure",
     "Import into this project": "/import",
     "Export": "/export",
