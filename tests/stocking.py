@@ -19,9 +19,15 @@ def stock(mentat, project, words="by night"):
         quote = sentences(scene.text)[0].text
         mara = bible.start(db, home, "Mara", aliases=[f"the ferrywoman {words}"])
         bible.start(db, home, f"The ferry {words}", BibleKind.THING)
-        facts.state(db, mara, f"She rows {words}.", scene.id, quote)
+        fact = facts.state(db, mara, f"She rows {words}.", scene.id, quote)
         job = add(db, Job(kind="bible", project_id=home, state="done"))
         cited = (CitedFact(f"He waits {words}.", scene.id, quote),)
-        offers.offer(db, job, BibleDraft(f"Ilan {words}", BibleKind.PERSON, (words,), cited))
+        draft = BibleDraft(f"Ilan {words}", BibleKind.PERSON, (words,), cited)
+        offer = offers.offer(db, job, draft)
         tasks.start(db, home, f"Rewrite it {words}.", due=date(2030, 5, 3), prose_id=scene.id)
-    return {}
+    return {
+        "bible": f"{project}/bible",
+        "bible-offer": f"/proposals/{offer.id}/entry",
+        "entry": f"/entries/{mara.id}",
+        "fact": f"/facts/{fact.id}",
+    }

@@ -1,8 +1,9 @@
 """Putting suggestions before the writer, and listing those that wait."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import sqlalchemy as sa
 from sqlmodel import col, func, select
 
 from app.core.words import CONCLUSIONS, ProposalKind, ProposalState
@@ -12,6 +13,8 @@ from app.store import sessions
 from app.store.database import Db, add, find
 from app.store.tables import Job, Project, Proposal, Session
 
+REVIEWED_SINGLY = tuple(kind for kind in ProposalKind if kind is not ProposalKind.BIBLE)
+"""The story bible's proposals come by the dozen, and wait on its own page."""
 _PENDING = col(Proposal.state) == ProposalState.PENDING
 _TRASHED = select(Project.id).where(Project.id == Proposal.project_id, col(Project.removed))
 _WAITING = _PENDING & ~_TRASHED.exists()
@@ -81,22 +84,44 @@ def _twin(db: Db, proposal: Proposal) -> Proposal | None:
     return db.exec(query).first()
 
 
-def pending(db: Db, project_id: str | None = None) -> list[Proposal]:
+def pending(
+    db: Db,
+    project_id: str | None = None,
+    kinds: Iterable[ProposalKind] = ProposalKind,
+    most: int | None = None,
+    skip: int = 0,
+) -> list[Proposal]:
     """Oldest first, in one project or in all."""
-    query = select(Proposal).where(_WAITING)
-    if project_id:
-        query = query.where(Proposal.project_id == project_id)
-    return list(db.exec(query.order_by(col(Proposal.created))))
+    query = select(Proposal).where(_WAITING, *_among(project_id, kinds))
+    return list(db.exec(query.order_by(col(Proposal.created)).offset(skip).limit(most)))
 
 
-def count_pending(db: Db) -> int:
-    return db.exec(select(func.count()).where(_WAITING)).one()
+def count_pending(db: Db, project_id: str | None, kinds: Iterable[ProposalKind]) -> int:
+    return db.exec(select(func.count()).where(_WAITING, *_among(project_id, kinds))).one()
 
 
-def decided(db: Db, most: int) -> list[Proposal]:
+def waiting_bibles(db: Db) -> Sequence[tuple[Project, int]]:
+    """Each project for whose story bible entries wait, and how many."""
+    query = select(Project, func.count()).join(Proposal).where(_PENDING, ~col(Project.removed))
+    return db.exec(query.where(Proposal.kind == ProposalKind.BIBLE).group_by(Project.id)).all()
+
+
+def count_to_review(db: Db) -> int:
+    """All that waits for one story bible counts as one."""
+    return count_pending(db, None, REVIEWED_SINGLY) + len(waiting_bibles(db))
+
+
+def decided(
+    db: Db, most: int, kinds: Iterable[ProposalKind], project_id: str | None = None
+) -> list[Proposal]:
     """Latest first."""
-    query = select(Proposal).where(col(Proposal.decided).is_not(None))
+    query = select(Proposal).where(col(Proposal.decided).is_not(None), *_among(project_id, kinds))
     return list(db.exec(query.order_by(col(Proposal.decided).desc()).limit(most)))
+
+
+def _among(project_id: str | None, kinds: Iterable[ProposalKind]) -> list[sa.ColumnElement[bool]]:
+    own = [col(Proposal.project_id) == project_id] if project_id else []
+    return [col(Proposal.kind).in_(list(kinds)), *own]
 
 
 def of_session(db: Db, session_id: str) -> list[Proposal]:

@@ -66,6 +66,8 @@ def end(db: Db, fact: Fact, prose_id: str | None) -> Fact:
 
 def change(db: Db, fact: Fact, prose_id: str, text: str) -> Fact:
     """From this scene on, a new fact holds in its place."""
+    if not prose_id:
+        raise Invalid("Choose the scene from which the new fact holds.")
     end(db, fact, prose_id)
     return state(db, find(db, BibleEntry, fact.entry_id), text, prose_id)
 
@@ -77,7 +79,7 @@ def trash(db: Db, fact: Fact) -> Fact:
 def of(db: Db, entry: BibleEntry) -> list[PlacedFact]:
     """In reading order."""
     query = select(Fact).where(Fact.entry_id == entry.id, ~col(Fact.removed))
-    return _placed(db, entry.project_id, db.exec(query).all())
+    return placed(db, entry.project_id, db.exec(query).all())
 
 
 def by_entry(db: Db, project_id: str) -> list[tuple[BibleEntry, list[PlacedFact]]]:
@@ -85,9 +87,21 @@ def by_entry(db: Db, project_id: str) -> list[tuple[BibleEntry, list[PlacedFact]
     entries = bible.of(db, project_id)
     query = select(Fact).join(BibleEntry).where(*_in_force(project_id))
     own: dict[str, list[PlacedFact]] = {entry.id: [] for entry in entries}
-    for placed in _placed(db, project_id, db.exec(query).all()):
-        own[placed.fact.entry_id].append(placed)
+    for one in placed(db, project_id, db.exec(query).all()):
+        own[one.fact.entry_id].append(one)
     return [(entry, own[entry.id]) for entry in entries]
+
+
+def placed(db: Db, project_id: str, facts: Sequence[Fact]) -> list[PlacedFact]:
+    """In reading order."""
+    if not facts:
+        return []
+    citations = Citations(db, project_id, (fact.prose_id for fact in facts))
+    every = (
+        PlacedFact(one, citations.locate(one.prose_id, one.quote), citations.scene(one.ends_at_id))
+        for one in facts
+    )
+    return sorted(every, key=lambda one: (one.citation.position, one.fact.created))
 
 
 def counts(db: Db, project_id: str) -> dict[str, int]:
@@ -107,14 +121,3 @@ def _in_force(project_id: str) -> tuple[sa.ColumnElement[bool], ...]:
 
 def _text(text: str) -> str:
     return limits.checked(text, "A fact", limits.INTENT).strip()
-
-
-def _placed(db: Db, project_id: str, facts: Sequence[Fact]) -> list[PlacedFact]:
-    if not facts:
-        return []
-    citations = Citations(db, project_id, (fact.prose_id for fact in facts))
-    placed = (
-        PlacedFact(one, citations.locate(one.prose_id, one.quote), citations.scene(one.ends_at_id))
-        for one in facts
-    )
-    return sorted(placed, key=lambda one: (one.citation.position, one.fact.created))

@@ -50,7 +50,7 @@ def hear_again(db: Db, dictation_id: str, language: str | None) -> Job:
     """A sorting that waits was made of words that the writer has now called wrong."""
     job = transcribing.hear_again(db, find(db, Dictation, dictation_id), language)
     made = {note.id for note in dictations.notes_of(db, dictation_id)}
-    for proposal in queue.pending(db):
-        if proposal.kind is ProposalKind.DICTATION and proposal.note_id in made:
+    for proposal in queue.pending(db, None, [ProposalKind.DICTATION]):
+        if proposal.note_id in made:
             review.reject(proposal)
     return job

@@ -40,7 +40,7 @@ class _Page:
             reading=reading,
             backup_trouble=self._backup_trouble(),
             running=dict(self.services.runner.running),
-            awaiting=queue.count_pending(self.db),
+            awaiting=queue.count_to_review(self.db),
             project=project,
             **values,
         )

@@ -38,7 +38,7 @@ def create_site(services: Services, access: Access) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         max_body_size=limits.REQUEST_BYTES,
-        form_limits={"max_part_size": limits.FORM_FIELD_BYTES},
+        form_limits={"max_part_size": limits.FORM_FIELD_BYTES, "max_fields": limits.LISTED},
         # Guard stops cross-site posts, so JSON from a script needs no Content-Type.
         strict_content_type=False,
     )

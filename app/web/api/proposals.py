@@ -1,10 +1,13 @@
 """Reviewing proposals."""
 
+from typing import Any
+
 from fastapi import APIRouter
 from pydantic import BaseModel
 
 from app.core.words import ProposalState
 from app.proposals import dictation, queue, review
+from app.proposals.bible import Ticks, mark
 from app.proposals.kinds import wording_of
 from app.store.database import Db, get
 from app.store.tables import Project, Proposal
@@ -24,6 +27,17 @@ class Approval(BaseModel):
     """For a sorting: another project for a note, or null to leave it in the inbox."""
     parts: Few[list[dictation.Terms]] | None = None
     """For a dictation: the title and project of each part."""
+    shown: Few[list[str]] | None = None
+    """For a bible entry: approve only these aliases and facts. Any others go on waiting."""
+    left_out: Few[list[str]] = []
+    """For a bible entry: the aliases and facts to turn down."""
+
+    def terms(self) -> dict[str, Any]:
+        terms = {name: value for name, value in self if name not in ("shown", "left_out")}
+        if self.shown is not None or self.left_out:
+            shown = None if self.shown is None else set(map(mark, self.shown))
+            terms["ticks"] = Ticks(shown, set(map(mark, self.left_out)))
+        return terms
 
 
 def _shown(db: Db, proposal: Proposal) -> Proposal:
@@ -51,7 +65,7 @@ def read_proposal(id: str, db: ReadOnlyDb) -> Proposal:
 
 @router.post("/proposals/{id}/approve")
 def approve(id: str, write: Write, services: TheServices, body: Approval | None = None) -> Proposal:
-    return deciding.approve(services, write, id, **dict(body or Approval()))
+    return deciding.approve(services, write, id, **(body or Approval()).terms())
 
 
 @router.post("/proposals/{id}/renew")

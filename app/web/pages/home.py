@@ -8,7 +8,8 @@ from app.store import notes, projects
 from app.web.depends import Write
 from app.web.page import Field, Page
 from app.web.pages import dictations, models
-from app.web.pages.notes import AT_ONCE, Skip, filing
+from app.web.pages.notes import AT_ONCE, filing
+from app.web.paging import Skip
 
 router = APIRouter()
 

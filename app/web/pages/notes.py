@@ -17,12 +17,12 @@ from app.store.tables import Job, Note, Project, Session
 from app.web.depends import Write
 from app.web.page import Field, Page
 from app.web.pages import dictations
+from app.web.paging import Skip
 
 router = APIRouter()
 
 AT_ONCE = 50
 _ABOUT_THE_INBOX = (ProposalKind.FILING, ProposalKind.DICTATION)
-Skip = Annotated[int, Query(ge=0, le=10**9)]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class FilingStatus:
 
 
 def filing(page: Page) -> FilingStatus:
-    waiting = (one for one in queue.pending(page.db) if one.kind in _ABOUT_THE_INBOX)
+    waiting = queue.pending(page.db, None, _ABOUT_THE_INBOX)
     return FilingStatus(
         {
             job.subject_id: job

@@ -12,20 +12,26 @@ from app.store.tables import Proposal
 from app.web import deciding
 from app.web.depends import Write
 from app.web.page import Field, Page
+from app.web.paging import Paging, Skip
 
 router = APIRouter()
 
+_AT_ONCE = 20
 _DECIDED_SHOWN = 10
 Flag = Annotated[bool, Form()]
 Seen = Annotated[str | None, Form()]
 
 
 @router.get("/review")
-def show_queue(page: Page) -> Response:
+def show_queue(page: Page, skip: Skip = 0) -> Response:
+    db, kinds = page.db, queue.REVIEWED_SINGLY
+    paging = Paging(queue.count_pending(db, None, kinds), _AT_ONCE, skip)
     return page.show(
         "review.html",
-        pending=[preview(page.db, one) for one in queue.pending(page.db)],
-        decided=[preview(page.db, one) for one in queue.decided(page.db, _DECIDED_SHOWN)],
+        pending=[preview(db, one) for one in queue.pending(db, None, kinds, _AT_ONCE, paging.skip)],
+        paging=paging,
+        bibles=queue.waiting_bibles(db),
+        decided=[preview(db, one) for one in queue.decided(db, _DECIDED_SHOWN, kinds)],
     )
 
 
