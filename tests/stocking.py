@@ -3,10 +3,12 @@
 from datetime import date
 
 from app.core.text import sentences
-from app.core.words import BibleKind
-from app.moves.changes import BibleDraft, CitedFact
+from app.core.words import BibleKind, ProposalKind
+from app.moves.changes import BibleDraft, CitedFact, NewSection, NewSections, TaskTerms
+from app.moves.results import Suggestion
+from app.proposals import queue
 from app.proposals import bible as offers
-from app.store import bible, facts, prose, tasks
+from app.store import bible, facts, notes, prose, tasks
 from app.store.database import add
 from app.store.tables import Job
 
@@ -24,10 +26,21 @@ def stock(mentat, project, words="by night"):
         cited = (CitedFact(f"He waits {words}.", scene.id, quote),)
         draft = BibleDraft(f"Ilan {words}", BibleKind.PERSON, (words,), cited)
         offer = offers.offer(db, job, draft)
-        tasks.start(db, home, f"Rewrite it {words}.", due=date(2030, 5, 3), prose_id=scene.id)
+        terms = TaskTerms(date(2030, 5, 3), scene.id)
+        task = tasks.start(db, home, f"Rewrite it {words}.", due=terms.due, prose_id=scene.id)
+        tasks.start(db, home, f"Read it aloud {words}.", done=True)
+        note = notes.throw(db, f"The ferry sinks {words}.", home)
+        shape = NewSections((NewSection(f"The wreck {words}", (note.id,), note.text),))
+        for kind, change in ((ProposalKind.TASK, terms), (ProposalKind.SECTIONS, shape)):
+            suggestion = Suggestion(kind, f"Sink the ferry {words}.", (), change=change)
+            queue.submit(db, suggestion, job, seen={note.id: note.revision})
     return {
         "bible": f"{project}/bible",
         "bible-offer": f"/proposals/{offer.id}/entry",
         "entry": f"/entries/{mara.id}",
         "fact": f"/facts/{fact.id}",
+        "tasks": f"{project}/tasks",
+        "tasks-all": "/tasks",
+        "task": f"/tasks/{task.id}",
+        "sections": f"{project}/notes/outline",
     }

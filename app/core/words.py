@@ -49,6 +49,10 @@ class Request(StrEnum):
     SORT = "sort"
     MERGE = "merge"
     OUTLINE = "outline"
+    SECTIONS = "sections"
+    """An outline made from notes."""
+    PLACE = "place"
+    """An empty scene for one note."""
     AMEND = "amend"
     TOOL = "tool"
 
@@ -90,9 +94,13 @@ class ProposalKind(StrEnum):
     TOOL = "tool"
     DICTATION = "dictation"
     BIBLE = "bible"
+    SCOPE = "scope"
+    TASK = "task"
+    SECTIONS = "sections"
 
 
 CONCLUSIONS = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.QUESTION)
+HAVE_CONSEQUENCES = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.OUTLINE)
 
 
 class ProposalState(StrEnum):

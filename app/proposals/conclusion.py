@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from app.core.text import sentences
 from app.core.words import EntryKind, NoteState
-from app.proposals import reverting
+from app.proposals import reverting, scope
 from app.store import intents, notes, revisions
 from app.store.database import Db, find, get
 from app.store.tables import Intent, Note, Proposal, Session
@@ -15,21 +15,22 @@ from app.store.tables import Intent, Note, Proposal, Session
 
 def commit_intent(db: Db, proposal: Proposal, text: str) -> None:
     # Inherited as it stands, even if one of its ends has since gone to the trash.
-    scope = {}
+    inherited = {}
     if proposal.supersedes_id:
         old = intents.edit(db, get(db, Intent, proposal.supersedes_id), retired=True)
-        scope = asdict(intents.scope_of(old))
+        inherited = asdict(intents.scope_of(old))
     if note := _source(db, proposal):
         notes.edit(db, note, state=NoteState.HARDENED)
-    intents.commit(
+    intent = intents.commit(
         db,
         proposal.home,
         text,
         note_id=note.id if note else None,
         supersedes_id=proposal.supersedes_id,
         proposal_id=proposal.id,
-        **scope,
+        **inherited,
     )
+    scope.offer(db, intent)
 
 
 def withdraw_intent(db: Db, proposal: Proposal) -> None:
@@ -37,7 +38,7 @@ def withdraw_intent(db: Db, proposal: Proposal) -> None:
     made = reverting.made_by(db, proposal)
     reverting.revert(db, (one for one in made if one.table != Note.__name__))
     [born] = (one for one in made if one.table == Intent.__name__ and one.number == 1)
-    note_id = find(db, Intent, born.record_id).note_id
+    note_id = scope.offer(db, find(db, Intent, born.record_id)).note_id
     if note_id and not (note := find(db, Note, note_id)).removed:
         others = select(Intent.id).where(Intent.note_id == note.id, ~col(Intent.removed))
         if not db.exec(others).first():

@@ -12,7 +12,10 @@ from app.proposals import (
     filing,
     merge,
     reverting,
+    scope,
+    sections,
     sorting,
+    task,
     sparring,
     staleness,
     tool,
@@ -45,6 +48,9 @@ KINDS = {
     ProposalKind.TOOL: Kind(tool.apply, tool.undo, tool.objection, worded=False),
     ProposalKind.DICTATION: Kind(dictation.apply, worded=False),
     ProposalKind.BIBLE: Kind(bible.apply, bible.undo, bible.objection),
+    ProposalKind.SCOPE: Kind(scope.apply, objection=scope.objection, worded=False),
+    ProposalKind.TASK: Kind(task.apply),
+    ProposalKind.SECTIONS: Kind(sections.apply, objection=sections.objection, worded=False),
 }
 
 

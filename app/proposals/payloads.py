@@ -19,7 +19,16 @@ class BibleOffer(BibleDraft):
     """The marks of the aliases and facts that the writer unticked."""
 
 
-Payload: TypeAlias = Change | BibleOffer
+@dataclass(frozen=True)
+class NamedScope:
+    """The stretch of the manuscript that an intent's wording names."""
+
+    intent_id: str
+    from_id: str | None
+    until_id: str | None
+
+
+Payload: TypeAlias = Change | BibleOffer | NamedScope
 C = TypeVar("C", bound=Payload)
 
 _ADAPTERS = {kind: TypeAdapter(kind) for kind in get_args(Payload)}

@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from sqlmodel import col, select
+
 from app.core.diff import DiffSpan
 from app.core.diff import diff as word_diff
-from app.core.words import ProposalKind, ProposalState
+from app.core.folding import fold
+from app.core.words import HAVE_CONSEQUENCES, ProposalKind, ProposalState
 from app.moves.changes import Amendment, DictationSplit, NewOutline, Sorting
 from app.moves.propose.amendment import lines
-from app.proposals import conflicting_intents, renewing, review, staleness, tool
+from app.proposals import conflicting_intents, renewing, review, sections, staleness, task, tool
 from app.proposals.amendment import amended
 from app.proposals.kinds import is_worded, wording_of
 from app.proposals.outline import view
 from app.proposals.payloads import change_of
 from app.store import intents, projects
 from app.store.database import Db, find
-from app.store.tables import Intent, Job, Note, Project, Proposal, VoiceCard
+from app.store.tables import Intent, Job, Note, Project, Proposal, Prose, VoiceCard
 from app.voice_card.card import Card
 
 
@@ -42,7 +45,7 @@ class DictationSplitView:
     split: DictationSplit
 
 
-Detail: TypeAlias = DictationSplitView | view.OutlineView | SortingView | AmendmentView | None
+Detail: TypeAlias = DictationSplitView | view.OutlineView | SortingView | AmendmentView | sections.SectionsView | task.TaskView | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,15 @@ class Preview:
     detail: Detail
     """Only while it waits."""
     call: tool.CallView | None
+    can_break_prose: bool
+
+    @property
+    def evidence(self) -> list[str]:
+        """Less any quote that only repeats the wording. A merge shows all that it would replace."""
+        if self.proposal.kind in (ProposalKind.MERGE, ProposalKind.AMENDMENT):
+            return self.proposal.evidence
+        words = fold(self.text).split()
+        return [quote for quote in self.proposal.evidence if fold(quote).split() != words]
 
     @property
     def seen(self) -> str:
@@ -89,7 +101,13 @@ def preview(db: Db, proposal: Proposal) -> Preview:
         editable=is_worded(proposal),
         detail=_detail(db, proposal) if waits else None,
         call=tool.view(db, proposal) if proposal.kind is ProposalKind.TOOL else None,
+        can_break_prose=proposal.kind in HAVE_CONSEQUENCES and _has_prose(db, proposal.home),
     )
+
+
+def _has_prose(db: Db, project_id: str) -> bool:
+    written = select(Prose.id).where(Prose.project_id == project_id, Prose.words > 0)
+    return db.exec(written.where(~col(Prose.removed)).limit(1)).first() is not None
 
 
 def _detail(db: Db, proposal: Proposal) -> Detail:
@@ -103,6 +121,10 @@ def _detail(db: Db, proposal: Proposal) -> Detail:
             return _amendment(db, proposal)
         case ProposalKind.DICTATION:
             return DictationSplitView(projects.every(db), change_of(proposal, DictationSplit))
+        case ProposalKind.SECTIONS:
+            return sections.view(db, proposal)
+        case ProposalKind.TASK:
+            return task.view(db, proposal)
     return None
 
 

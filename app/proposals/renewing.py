@@ -41,7 +41,7 @@ def way(db: Db, proposal: Proposal) -> Way | None:
             group = (find(db, Note, one) for one in change_of(proposal, NoteMerge).note_ids)
             left = [one for one in group if one.project_id == proposal.home and not one.removed]
             return again if len(left) > 1 else None
-        case ProposalKind.OUTLINE | ProposalKind.SORTING:
+        case ProposalKind.OUTLINE | ProposalKind.SORTING | ProposalKind.SECTIONS:
             return again
         case ProposalKind.TOOL:
             return _replanning(db, proposal, again)

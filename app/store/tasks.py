@@ -1,15 +1,17 @@
 """What the writer means to do."""
 
+from collections.abc import Iterator
 from datetime import date
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
-from sqlmodel import Field, col, select
+import sqlalchemy as sa
+from sqlmodel import Field, col, func, select
 
 from app.core import limits
 from app.store import revisions
 from app.store.citations import scene_within
 from app.store.database import Db, get
-from app.store.tables import Canon, Project
+from app.store.tables import Canon, Project, Prose
 
 
 class Task(Canon, table=True):
@@ -20,6 +22,22 @@ class Task(Canon, table=True):
     due: date | None = None
     done: bool = False
     prose_id: str | None = Field(default=None, foreign_key="prose.id")
+
+
+class Listed(NamedTuple):
+    """A task, with the titles of what it belongs to."""
+
+    task: Task
+    project: str
+    scene: str | None
+
+
+_ORDER = (
+    sa.case((col(Task.done), Task.clock)).desc().nulls_first(),
+    col(Task.due).asc().nulls_last(),
+    col(Task.created),
+)
+"""Open tasks by date and then by age, and after them the done ones, latest first."""
 
 
 def start(
@@ -58,25 +76,31 @@ def trash(db: Db, task: Task) -> Task:
     return revisions.revise(db, task, removed=True)
 
 
-def of(
-    db: Db,
-    project_id: str | None = None,
-    *,
-    done: bool | None = None,
-    most: int | None = None,
-    skip: int = 0,
-) -> list[Task]:
-    """In one project or in all. Open ones by date and then by age, or done ones latest first."""
-    query = select(Task).join(Project).where(~col(Task.removed), ~col(Project.removed))
+def of(db: Db, project_id: str | None = None, *, done: bool | None = None) -> list[Task]:
+    """In one project or in all."""
+    query = select(Task).join(Project).where(*_among(project_id, done))
+    return list(db.exec(query.order_by(*_ORDER)))
+
+
+def listed(
+    db: Db, project_id: str | None, most: int, skip: int = 0, *, done: bool = False
+) -> list[Listed]:
+    query = select(Task, Project.title, Prose.title).join(Project)
+    query = query.outerjoin(Prose, col(Prose.id) == Task.prose_id).where(*_among(project_id, done))
+    return [Listed(*row) for row in db.exec(query.order_by(*_ORDER).offset(skip).limit(most))]
+
+
+def count(db: Db, project_id: str | None, *, done: bool = False) -> int:
+    query = select(func.count()).select_from(Task).join(Project)
+    return db.exec(query.where(*_among(project_id, done))).one()
+
+
+def _among(project_id: str | None, done: bool | None) -> Iterator[sa.ColumnElement[bool]]:
+    yield ~col(Task.removed) & ~col(Project.removed)
     if project_id:
-        query = query.where(Task.project_id == project_id)
+        yield col(Task.project_id) == project_id
     if done is not None:
-        query = query.where(Task.done == done)
-    if done:
-        query = query.order_by(col(Task.clock).desc())
-    else:
-        query = query.order_by(col(Task.done), col(Task.due).asc().nulls_last(), col(Task.created))
-    return list(db.exec(query.offset(skip).limit(most)))
+        yield col(Task.done) == done
 
 
 def _text(text: str) -> str:

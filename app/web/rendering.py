@@ -1,6 +1,6 @@
 """Templates, and the wording helpers that they use."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import jinja2
 from starlette.responses import HTMLResponse
@@ -27,6 +27,13 @@ def _day(moment: datetime) -> str:
     return f"{local.day} {local:%B %Y}"
 
 
+def _near_day(day: date) -> str:
+    today = date.today()
+    if near := {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days):
+        return near
+    return f"{day:%a} {day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")
+
+
 def _opening(text: str, most: int) -> str:
     """An excerpt in which a note's title, a short first paragraph, keeps its own line."""
     title, _, rest = text.partition("\n\n")
@@ -42,8 +49,9 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(
-    when=_when, day=_day, counted=counted, excerpt=excerpt, opening=_opening, gap=gap
+    when=_when, day=_day, near_day=_near_day, counted=counted, excerpt=excerpt, opening=_opening, gap=gap
 )
+_TEMPLATES.tests["past"] = lambda day: day < date.today()
 
 
 def render(template: str, status: int = 200, /, **values: object) -> HTMLResponse:

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from sqlmodel import select
 
+from app.core.words import ProposalKind
 from app.moves.propose.outline.steps import Merge
 from app.proposals import queue
 from app.proposals.preview import preview
@@ -42,7 +43,7 @@ def test_what_is_left_can_still_be_shown_approved_and_undone(project, seed):
             assert writing.words() == writing.written, act.__name__
         delete_something(writing)
         with project.store.read() as db:
-            assert all(preview(db, one) for one in (*queue.pending(db), *queue.decided(db, 99)))
+            assert all(preview(db, one) for one in (*queue.pending(db), *queue.decided(db, 99, ProposalKind)))
 
 
 @pytest.mark.parametrize("deleted", ["what it was merged into", "a namesake"])
