@@ -6,8 +6,8 @@ from app.core.text import sentences
 from app.core.words import BibleKind, ProposalKind
 from app.moves.changes import BibleDraft, CitedFact, NewSection, NewSections, TaskTerms
 from app.moves.results import Suggestion
-from app.proposals import queue
 from app.proposals import bible as offers
+from app.proposals import queue
 from app.store import bible, facts, notes, prose, tasks
 from app.store.database import add
 from app.store.tables import Job

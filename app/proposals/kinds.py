@@ -15,9 +15,9 @@ from app.proposals import (
     scope,
     sections,
     sorting,
-    task,
     sparring,
     staleness,
+    task,
     tool,
 )
 from app.proposals.outline import applying, undoing

@@ -45,7 +45,15 @@ class DictationSplitView:
     split: DictationSplit
 
 
-Detail: TypeAlias = DictationSplitView | view.OutlineView | SortingView | AmendmentView | sections.SectionsView | task.TaskView | None
+Detail: TypeAlias = (
+    DictationSplitView
+    | view.OutlineView
+    | SortingView
+    | AmendmentView
+    | sections.SectionsView
+    | task.TaskView
+    | None
+)
 
 
 @dataclass(frozen=True)

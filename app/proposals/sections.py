@@ -41,8 +41,14 @@ def apply(db: Db, proposal: Proposal, text: str) -> None:
         later = outline.nodes[outline[after.id].last_index + 1 :]
         before_id = next((node.id for node in later if node.parent_id == parent_id), None)
     for section in change.sections:
-        place = {"parent_id": parent_id, "before_id": before_id}
-        prose.append(db, proposal.home, section.title, synopsis=section.synopsis, **place)
+        prose.append(
+            db,
+            proposal.home,
+            section.title,
+            synopsis=section.synopsis,
+            parent_id=parent_id,
+            before_id=before_id,
+        )
 
 
 def objection(db: Db, proposal: Proposal) -> str | None:

@@ -85,7 +85,7 @@ def of(db: Db, project_id: str | None = None, *, done: bool | None = None) -> li
 def listed(
     db: Db, project_id: str | None, most: int, skip: int = 0, *, done: bool = False
 ) -> list[Listed]:
-    query = select(Task, Project.title, Prose.title).join(Project)
+    query = select(Task, Project.title, Prose.title).select_from(Task).join(Project)
     query = query.outerjoin(Prose, col(Prose.id) == Task.prose_id).where(*_among(project_id, done))
     return [Listed(*row) for row in db.exec(query.order_by(*_ORDER).offset(skip).limit(most))]
 

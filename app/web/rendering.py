@@ -49,7 +49,13 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(
-    when=_when, day=_day, near_day=_near_day, counted=counted, excerpt=excerpt, opening=_opening, gap=gap
+    when=_when,
+    day=_day,
+    near_day=_near_day,
+    counted=counted,
+    excerpt=excerpt,
+    opening=_opening,
+    gap=gap,
 )
 _TEMPLATES.tests["past"] = lambda day: day < date.today()
 

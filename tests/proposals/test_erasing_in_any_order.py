@@ -43,7 +43,10 @@ def test_what_is_left_can_still_be_shown_approved_and_undone(project, seed):
             assert writing.words() == writing.written, act.__name__
         delete_something(writing)
         with project.store.read() as db:
-            assert all(preview(db, one) for one in (*queue.pending(db), *queue.decided(db, 99, ProposalKind)))
+            assert all(
+                preview(db, one)
+                for one in (*queue.pending(db), *queue.decided(db, 99, ProposalKind))
+            )
 
 
 @pytest.mark.parametrize("deleted", ["what it was merged into", "a namesake"])
