@@ -30,6 +30,7 @@ def stock(mentat, project, words="by night"):
         task = tasks.start(db, home, f"Rewrite it {words}.", due=terms.due, prose_id=scene.id)
         tasks.start(db, home, f"Read it aloud {words}.", done=True)
         note = notes.throw(db, f"The ferry sinks {words}.", home)
+        linked = notes.throw(db, f"# Plan\n\n- *Ask* [[Mara]], [[Odile]] {words} #plot", home)
         shape = NewSections((NewSection(f"The wreck {words}", (note.id,), note.text),))
         for kind, change in ((ProposalKind.TASK, terms), (ProposalKind.SECTIONS, shape)):
             suggestion = Suggestion(kind, f"Sink the ferry {words}.", (), change=change)
@@ -39,6 +40,8 @@ def stock(mentat, project, words="by night"):
         "bible-offer": f"/proposals/{offer.id}/entry",
         "entry": f"/entries/{mara.id}",
         "fact": f"/facts/{fact.id}",
+        "note-rendered": f"/notes/{linked.id}",
+        "settings": "/settings",
         "tasks": f"{project}/tasks",
         "tasks-all": "/tasks",
         "task": f"/tasks/{task.id}",

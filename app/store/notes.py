@@ -1,5 +1,7 @@
 """Notes, in the inbox or in a project."""
 
+from collections.abc import Collection
+
 from sqlmodel import col, func, select
 
 from app.core import limits
@@ -68,6 +70,7 @@ def latest(
     *,
     kind: EntryKind | None = None,
     state: NoteState | None = None,
+    among: Collection[str] | None = None,
     skip: int = 0,
 ) -> list[Note]:
     """Pinned notes, then the newest."""
@@ -76,6 +79,8 @@ def latest(
         query = query.where(Note.kind == kind)
     if state:
         query = query.where(Note.state == state)
+    if among is not None:
+        query = query.where(col(Note.id).in_(among))
     query = query.order_by(col(Note.pinned).desc(), col(Note.created).desc())
     return list(db.exec(query.offset(skip).limit(most)))
 

@@ -1,11 +1,11 @@
 """Projects."""
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from app.core import limits
 from app.store import revisions
 from app.store.database import Db, get
-from app.store.tables import Project, VoiceCard
+from app.store.tables import Note, Project, Prose, VoiceCard
 
 
 def _title(title: str) -> str:
@@ -31,3 +31,13 @@ def edit(
 def every(db: Db) -> list[Project]:
     query = select(Project).where(~col(Project.removed))
     return list(db.exec(query.order_by(col(Project.created))))
+
+
+def latest_first(db: Db) -> list[Project]:
+    """By when one of its notes or scenes last changed."""
+    changes = (
+        select(func.coalesce(func.max(table.clock), 0)).where(table.project_id == Project.id)
+        for table in (Note, Prose)
+    )
+    latest = func.max(Project.clock, *(query.scalar_subquery() for query in changes))
+    return list(db.exec(select(Project).where(~col(Project.removed)).order_by(latest.desc())))

@@ -9,6 +9,7 @@ from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.core import errors, limits
+from app.web.addresses import PAGES, address
 from app.web.guard import is_program
 from app.web.rendering import render
 
@@ -21,16 +22,6 @@ _STATUS = {
     errors.ModelError: 503,
     errors.StoreError: 507,
 }
-_PAGES = {
-    "note": "/notes",
-    "intent": "/intents",
-    "prose": "/prose",
-    "entry": "/entries",
-    "fact": "/facts",
-    "task": "/tasks",
-    "voice card": "/voice",
-    "tool": "/tools",
-}
 
 
 def _offer(error: Exception) -> dict[str, str] | None:
@@ -41,9 +32,9 @@ def _offer(error: Exception) -> dict[str, str] | None:
         case ("undo", _, record_id):
             return {"label": "Undo both", "path": f"/proposals/{record_id}/undo"}
         case ("open", str(noun), ""):
-            return {"label": f"Open {noun.capitalize()}s", "page": _PAGES[noun]}
+            return {"label": f"Open {noun.capitalize()}s", "page": PAGES[noun]}
         case ("open", str(noun), record_id):
-            return {"label": "Open it", "page": f"{_PAGES[noun]}/{record_id}"}
+            return {"label": "Open it", "page": address(noun, record_id)}
     return None
 
 

@@ -24,7 +24,10 @@ function showWhatChanged(box) {
 function restore() {
   for (const box of document.querySelectorAll("[data-keep]")) {
     const draft = localStorage.getItem(nameOf(box));
-    if (draft !== null && box.value === box.defaultValue) box.value = draft;
+    if (draft !== null && box.value === box.defaultValue) {
+      box.value = draft;
+      box.closest("details")?.setAttribute("open", "");
+    }
     showWhatChanged(box);
   }
 }

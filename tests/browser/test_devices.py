@@ -32,6 +32,7 @@ def test_pairing_twice_pairs_once_and_revoking_this_device_asks_first(
         )
         assert len(registry.read().devices) == 1
         press(page, "Pair")
+        page.get_by_role("link", name="Settings").click()
         page.get_by_role("link", name="Devices").click()
         expect(page.locator("#devices h3")).to_have_text(["Phone this one"])
 

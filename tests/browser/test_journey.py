@@ -49,7 +49,7 @@ def test_an_idea_that_breaks_an_intent_is_talked_through_and_a_chapter_is_checke
         page.goto(served.link)
         page.get_by_role("link", name="The Ferry House").click()
         page.get_by_role("textbox", name="Throw an idea").fill(IDEA)
-        press(page, "Talk it through")
+        press(page, "Question it")
         expect(page.locator(".reply")).to_contain_text("?", timeout=PATIENCE)
         expect(page.locator(".conflict")).to_contain_text(INTENT)
         expect(page.get_by_role("button", name="Keep both")).to_be_visible()

@@ -101,7 +101,7 @@ def test_an_inbox_is_sorted_by_thumb_with_one_note_sent_elsewhere(mentat, visit,
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])
 def test_a_card_is_chosen_by_its_reply_and_learns_from_marked_ones(mentat, visit, snap, screen):
-    page = visit(mentat, screen=screen)
+    page = visit(mentat, "/settings", screen)
     expect(page.get_by_text("Which reply would you want?")).to_be_visible()
     snap(page, "first-voice")
     page.get_by_role("button", name="Not convinced").click()

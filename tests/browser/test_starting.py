@@ -43,7 +43,7 @@ def test_typing_goes_on_undisturbed_as_the_home_page_arrives(mentat, startup, pa
     expect(page.locator("#projects")).to_be_visible()
     page.keyboard.type(" Ever.")
     expect(box(page)).to_have_value(f"{IDEA} Ever.")
-    expect(page.get_by_text("Which reply would you want?")).to_be_visible()
+    expect(page.get_by_role("button", name="Try the sample project")).to_be_visible()
 
 
 def test_an_early_throw_waits_and_is_saved_once(mentat, startup, page):

@@ -56,6 +56,7 @@ def test_a_phone_is_paired_used_cut_off_and_revoked(
     with home_machine() as served:
         address = served.process.stdout.readline().split()[-1]
         services.goto(served.link)
+        services.get_by_role("link", name="Settings").click()
         services.get_by_role("link", name="Devices").click()
         press(services, "Pair a phone")
         expect(services.get_by_role("img", name="QR code")).to_be_visible()
@@ -107,6 +108,7 @@ def test_a_phone_is_paired_used_cut_off_and_revoked(
         expect(inbox).to_contain_text("Ilan saw the smoke.")
         expect(inbox).to_contain_text("kitchen", timeout=MODEL_WAIT)
         expect(phone.get_by_role("textbox", name="Throw an idea")).to_have_value(re.compile("tin"))
+        phone.get_by_role("link", name="Settings").click()
         phone.get_by_role("link", name="Devices").click()
         expect(phone.locator("#devices h3")).to_have_text(["Phone this one"])
         snap(phone, "remote-4-devices")
@@ -153,6 +155,7 @@ def test_a_phone_works_over_the_writers_own_https(mentat, network, new_page, hos
         assert phone.evaluate("isSecureContext")
         throw(phone, IDEA)
         expect(phone.locator("#inbox")).to_contain_text(IDEA)
+        phone.get_by_role("link", name="Settings").click()
         phone.get_by_role("link", name="Devices").click()
         press(phone, "Revoke")
         press(phone, "Revoke this device")

@@ -27,11 +27,12 @@ def scene(mentat, project):
     return mentat.post(f"{project}/prose", title="The hall", text=TEXT)
 
 
-def offer(mentat, scene, name, *found):
+def offer(mentat, scene, name, *found, job=None):
     cited = tuple(CitedFact(text, scene["id"], TALL) for text in found)
     with mentat.services.store.write() as db:
-        job = add(db, Job(kind="bible", project_id=scene["project_id"], state="done"))
-        return offers.offer(db, job, BibleDraft(name, BibleKind.PERSON, (), cited)).id
+        done = Job(kind="bible", project_id=scene["project_id"], state="done")
+        by = db.get(Job, job) if job else add(db, done)
+        return offers.offer(db, by, BibleDraft(name, BibleKind.PERSON, (), cited)).id
 
 
 def test_asking_queues_one_reading_of_the_manuscript(mentat, project):

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from app.core import note_syntax
 from app.core.words import NoteState
 from app.store import notes, revisions
 from app.store.database import get
@@ -35,8 +36,9 @@ def throw_into_inbox(body: TextBody, write: Write, is_blind: ThrowsOnly) -> Note
 
 
 @router.get("/projects/{id}/notes")
-def list_notes(id: str, db: ReadOnlyDb) -> list[Note]:
-    return notes.of(db, get(db, Project, id).id)
+def list_notes(id: str, db: ReadOnlyDb, tag: str | None = None) -> list[Note]:
+    every = notes.of(db, get(db, Project, id).id)
+    return [one for one in every if not tag or tag.casefold() in note_syntax.tags(one.text)]
 
 
 @router.post("/projects/{id}/notes", status_code=201)

@@ -1,10 +1,10 @@
-"""The first page: the box, the projects and the inbox."""
+"""The first page: the box, the projects, what is to do, and the inbox."""
 
 from fastapi import APIRouter
 from fastapi.responses import Response
 
 from app import sample
-from app.store import notes, projects
+from app.store import notes, projects, tasks
 from app.web.depends import Write
 from app.web.page import Field, Page
 from app.web.pages import dictations, models
@@ -13,6 +13,8 @@ from app.web.paging import Skip
 
 router = APIRouter()
 
+_TASKS_SHOWN = 3
+
 
 @router.get("/")
 def home(page: Page, skip: Skip = 0) -> Response:
@@ -20,6 +22,8 @@ def home(page: Page, skip: Skip = 0) -> Response:
     return page.show(
         "home.html",
         projects=projects.every(page.db),
+        lately=projects.latest_first(page.db),
+        tasks=tasks.listed(page.db, None, _TASKS_SHOWN),
         inbox=inbox[:AT_ONCE],
         older=skip + AT_ONCE if inbox[AT_ONCE:] else None,
         filing=filing(page),

@@ -6,18 +6,23 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from app.core.words import Move, NoteState, ProposalKind
+from app.core import note_syntax
+from app.core.words import Move, NoteState, ProposalKind, Request
 from app.jobs import interrogating, records
+from app.jobs.propose import common
 from app.jobs.propose import filing as filing_job
-from app.proposals import queue
+from app.proposals import queue, sections
+from app.proposals.clippings import is_clipping
 from app.proposals.preview import Preview, preview
-from app.store import notes, projects, revisions, sessions
+from app.store import note_links, notes, projects, revisions, sessions
 from app.store.database import Db, find, get
 from app.store.tables import Job, Note, Project, Session
 from app.web.depends import Write
+from app.web.note_markdown import rendered
 from app.web.page import Field, Page
 from app.web.pages import dictations
 from app.web.paging import Skip
+from app.web.request_status import outcome
 
 router = APIRouter()
 
@@ -46,9 +51,13 @@ def filing(page: Page) -> FilingStatus:
 
 
 @router.get("/projects/{id}/notes")
-def list_notes(id: str, page: Page, state: NoteState | None = None, skip: Skip = 0) -> Response:
+def list_notes(
+    id: str, page: Page, state: NoteState | None = None, tag: str = "", skip: Skip = 0
+) -> Response:
     project = get(page.db, Project, id)
-    found = notes.latest(page.db, id, AT_ONCE + 1, state=state, skip=skip)
+    tagged = note_links.by_tag(page.db, id)
+    among = tagged.get(tag, []) if tag else None
+    found = notes.latest(page.db, id, AT_ONCE + 1, state=state, among=among, skip=skip)
     return page.show(
         "notes.html",
         project,
@@ -56,16 +65,26 @@ def list_notes(id: str, page: Page, state: NoteState | None = None, skip: Skip =
         older=skip + AT_ONCE if len(found) > AT_ONCE else None,
         counts=notes.count_by_state(page.db, id),
         state=state,
+        tagged=tagged,
+        tag=tag,
     )
 
 
 @router.get("/notes/{id}")
 def show_note(id: str, page: Page) -> Response:
     note = get(page.db, Note, id)
+    shown = None if is_clipping(note) else rendered(note.text, note_links.targets(page.db, note))
+    outlines = queue.of_kind(page.db, ProposalKind.SECTIONS, note.project_id)
+    placings = [one for one in outlines if one.note_id == id]
     return page.show(
         "note.html",
         find(page.db, Project, note.project_id) if note.project_id else None,
         note=note,
+        rendered=shown,
+        tags=note_syntax.tags(note.text),
+        backlinks=note_links.backlinks(page.db, note),
+        scene=sections.scene_of(page.db, note),
+        placing=outcome(page.db, common.latest(page.db, Request.PLACE, id), placings),
         projects=projects.every(page.db),
         session=sessions.latest(page.db, id),
         history=revisions.wordings(page.db, id),

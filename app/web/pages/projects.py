@@ -7,13 +7,13 @@ from app import sample
 from app.core.words import EntryKind, NoteState
 from app.jobs import interrogating
 from app.jobs.prefetch import Expected
-from app.proposals import queue
-from app.store import cards, intents, notes, projects, revisions, sessions
+from app.store import cards, intents, notes, projects, revisions, sessions, tasks
 from app.store.database import Db, get
 from app.store.tables import Intent, Note, Project, Session
 from app.voice_card.card import Card
 from app.web.depends import Write
 from app.web.page import Field, Page
+from app.web.resuming import Resumption
 
 router = APIRouter()
 
@@ -36,7 +36,10 @@ def front(id: str, page: Page) -> Response:
     return page.show(
         "project.html",
         project,
-        pending=queue.pending(db, id),
+        resuming=Resumption.of(db, id),
+        tasks=tasks.listed(db, id, _LATEST),
+        open_tasks=tasks.count(db, id),
+        note_count=sum(notes.count_by_state(db, id).values()),
         conclusions=sorted(conclusions, key=lambda one: one.created, reverse=True)[:_LATEST],
         questions=notes.latest(db, id, _LATEST, kind=EntryKind.QUESTION, state=NoteState.RAW),
         thrown=notes.latest(db, id, _LATEST, kind=EntryKind.IDEA, state=NoteState.RAW),
