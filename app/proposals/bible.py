@@ -43,9 +43,10 @@ def offer(db: Db, job: Job, draft: BibleDraft) -> Proposal | None:
     assert job.project_id
     entry = Register(db, job.project_id).entry_for(draft.name, draft.aliases)
     earlier = _about(db, job.project_id, draft)
-    if entry.removed if entry else any(map(_is_rejected_entry, earlier)):
+    closest = [one for one in earlier if key(one.payload["name"]) == key(draft.name)] or earlier
+    if entry.removed if entry else any(map(_is_rejected_entry, closest)):
         return None
-    waiting = next((one for one in reversed(earlier) if one.state is ProposalState.PENDING), None)
+    waiting = next(filter(_waits, reversed(closest)), None)
     settled = [change_of(one, BibleOffer) for one in earlier if one is not waiting]
     if entry:
         settled.append(_as_offer(db, entry))

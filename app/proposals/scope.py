@@ -66,7 +66,7 @@ def _proposal(db: Db, intent: Intent) -> Proposal | None:
     return Proposal(
         project_id=intent.project_id,
         kind=ProposalKind.SCOPE,
-        text=f"Check “{excerpt(intent.text, 200)}” only {stretch}.",
+        text=f"Apply this intent only {stretch}: “{excerpt(intent.text, 200)}”",
         payload=dumped(NamedScope(intent.id, *ends)),
         bases={intent.id: intent.revision},
     )

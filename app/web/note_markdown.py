@@ -1,5 +1,6 @@
 """A note's Markdown as HTML. No tag, picture or script of the note's own gets through."""
 
+import re
 from collections.abc import Mapping
 
 from markdown_it import MarkdownIt
@@ -11,6 +12,7 @@ from app.core.note_syntax import LINK, Link
 from app.web.addresses import address
 
 _PLAIN = {"paragraph_open", "paragraph_close", "inline", "text", "softbreak", "hardbreak"}
+_MARK = re.compile(r"[*_`\[|~]|^(?:#+ |> |- )", re.MULTILINE)
 _OUTSIDE = ("http://", "https://", "mailto:")
 
 
@@ -21,6 +23,18 @@ def rendered(text: str, targets: Mapping[str, tuple[str, str]]) -> Markup | None
     if all(token.type in _PLAIN for block in blocks for token in (block, *(block.children or ()))):
         return None
     return Markup(_PARSER.renderer.render(blocks, _PARSER.options, env))
+
+
+def unmarked(text: str) -> str:
+    """Its words alone, for a list of notes."""
+    if not _MARK.search(text):
+        return text
+    paragraphs = (block.children for block in _PARSER.parse(text, {"targets": {}}))
+    words = (
+        "".join(" " if token.type.endswith("break") else token.content for token in paragraph)
+        for paragraph in filter(None, paragraphs)
+    )
+    return "\n\n".join(words) or text
 
 
 def _link(state: StateInline, silent: bool) -> bool:

@@ -36,7 +36,10 @@ def _near_day(day: date) -> str:
 
 def _opening(text: str, most: int) -> str:
     """An excerpt in which a note's title, a short first paragraph, keeps its own line."""
-    title, _, rest = text.removeprefix("# ").partition("\n\n")
+    from app.web.note_markdown import unmarked  # Its library would slow every start.
+
+    text = unmarked(text[: 2 * most])
+    title, _, rest = text.partition("\n\n")
     is_titled = rest.strip() and len(title) < most // 4
     return f"{excerpt(title, most)}\n{excerpt(rest, most)}" if is_titled else excerpt(text, most)
 

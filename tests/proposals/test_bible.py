@@ -4,6 +4,7 @@ from sqlmodel import select
 from app.core.errors import Conflict
 from app.core.words import BibleKind
 from app.moves.changes import BibleDraft, CitedFact
+from app.moves.propose.outline.steps import Merge
 from app.proposals import bible as offers
 from app.proposals import queue
 from app.store import bible, erasing, facts, prose, search, trash
@@ -109,6 +110,21 @@ def test_what_was_rejected_is_not_offered_again(book, project):
     project.reject(book.offer(book.tall))
     book.offer(book.tall, book.wife)
     assert book.waiting() == [("Barrymore", ["He is married to Eliza."])]
+
+
+def test_rejecting_a_duplicate_does_not_silence_the_entry_that_has_its_name(book, project):
+    book.offer(name="John Barrymore")
+    project.reject(book.offer(name="Barrymore"))
+    book.offer(book.tall, name="John Barrymore", aliases=("Barrymore",))
+    assert book.waiting() == [("John Barrymore", ["He is tall."])]
+
+
+def test_a_citation_opens_after_its_scene_is_merged_away(book, project):
+    project.approve(book.offer(book.candle))
+    project.approve(project.restructure(Merge((book.hall.id, book.night.id))))
+    [placed] = project.on(book.entry(), facts.of)
+    assert (placed.citation.scene.id, placed.citation.fate) == (book.hall.id, "unchanged")
+    assert project.now(book.hall).text.startswith(CANDLE, placed.citation.start)
 
 
 def test_what_was_unticked_or_removed_is_not_offered_again(book, project):

@@ -27,7 +27,7 @@ def reword(project, intent, text):
 def test_a_named_stretch_is_offered_and_applies_only_once_approved(project, chapters):
     intent = committed(project, SECRET)
     [offer] = waiting(project)
-    assert offer.text == f"Check “{SECRET}” only up to and including “Chapter 2”."
+    assert offer.text == f"Apply this intent only up to and including “Chapter 2”: “{SECRET}”"
     assert project.now(intent).until_id is None
     project.approve(offer)
     assert project.now(intent).until_id == chapters[1].id

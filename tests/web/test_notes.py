@@ -3,7 +3,7 @@ import re
 import pytest
 
 from app.core import note_syntax
-from app.web.note_markdown import rendered
+from app.web.note_markdown import rendered, unmarked
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,10 @@ from app.web.note_markdown import rendered
 )
 def test_tags_are_read_as_a_vault_writes_them(text, tags):
     assert note_syntax.tags(text) == tags
+
+
+def test_a_list_shows_a_notes_words_without_their_marks():
+    assert unmarked("# Plan\n\n- *Ask* [[Odile|her]],\n  `now`") == "Plan\n\nAsk her, now"
 
 
 def test_plain_paragraphs_need_no_rendering():
