@@ -108,7 +108,8 @@ def follow(anchor: Anchor, edits: Mapping[str, Edit], *, may_be_reworded: bool) 
     own = edits.get(anchor.prose_id)
     if anchor.start is None:
         homes = edits if len(anchor.quote) >= _DISTINCTIVE else {anchor.prose_id}
-        return _moved(anchor, {key: edits[key] for key in homes if key in edits}) or anchor
+        among = {key: edits[key] for key in homes if key in edits and anchor.quote}
+        return _moved(anchor, among) or _lost(anchor, edits)
     if own is None:
         return anchor
     if (start := own.untouched(anchor.start, anchor.end)) is not None:
@@ -119,7 +120,16 @@ def follow(anchor: Anchor, edits: Mapping[str, Edit], *, may_be_reworded: bool) 
     left = own.after[start:end]
     if may_be_reworded and any(map(str.isalnum, left)):
         return Anchor(anchor.prose_id, left.strip(), end - len(left.lstrip()))
-    return Anchor(anchor.prose_id, anchor.quote, None)
+    return _lost(anchor, edits)
+
+
+def _lost(anchor: Anchor, edits: Mapping[str, Edit]) -> Anchor:
+    """It stays with its scene, or with the one that took all of that scene's words."""
+    own, home = edits.get(anchor.prose_id), anchor.prose_id
+    if own and own.before.strip() and not own.after.strip():
+        takers = (key for key, edit in edits.items() if own.before.strip() in edit.after)
+        home = next(takers, home)
+    return Anchor(home, anchor.quote, None)
 
 
 def _moved(anchor: Anchor, edits: Mapping[str, Edit]) -> Anchor | None:

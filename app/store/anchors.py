@@ -8,7 +8,7 @@ from sqlmodel import SQLModel, col, or_, select
 
 from app.core.anchor import Anchor, Edit, follow
 from app.store.database import Db
-from app.store.tables import Finding, IntentReport, Prose
+from app.store.tables import Comment, Finding, IntentReport, Prose
 
 _BEFORE = "texts before"
 
@@ -27,6 +27,7 @@ _STORED = (
     _Columns(Finding),
     _Columns(Finding, ("against_id", "against_quote", "against_start")),
     _Columns(IntentReport),
+    _Columns(Comment, may_be_reworded=True),
 )
 
 

@@ -9,10 +9,10 @@ from sqlmodel import Field, SQLModel, select
 from app.core.folding import EDITION, fold
 from app.store.bible import BibleEntry, Fact
 from app.store.database import Db
-from app.store.tables import Canon, Intent, Note, Project, Prose, Session, Turn
+from app.store.tables import Canon, Comment, Intent, Note, Project, Prose, Session, Turn
 from app.store.tasks import Task
 
-Searched: TypeAlias = Project | Note | Intent | Prose | BibleEntry | Fact | Task | Turn
+Searched: TypeAlias = Project | Note | Intent | Prose | BibleEntry | Fact | Task | Comment | Turn
 
 TABLES: dict[str, type[Searched]] = {
     Project.noun: Project,
@@ -22,6 +22,7 @@ TABLES: dict[str, type[Searched]] = {
     BibleEntry.noun: BibleEntry,
     Fact.noun: Fact,
     Task.noun: Task,
+    Comment.noun: Comment,
     Session.noun: Turn,
 }
 """By the kind of hit."""
@@ -81,10 +82,17 @@ def _index(sql: sa.Connection, record: Searched) -> None:
         "INSERT INTO indexed (record_id, kind, target_id, project_id) VALUES (?, ?, ?, ?)",
         (record.id, *place),
     )
-    title, text = (fold(getattr(record, field, "")) for field in ("title", "text"))
+    title, text = fold(getattr(record, "title", "")), fold(text_of(record))
     sql.exec_driver_sql(
         "INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", (added.lastrowid, title, text)
     )
+
+
+def text_of(record: Searched) -> str:
+    """All of it that is searched, but its title."""
+    if isinstance(record, Prose) and record.synopsis:
+        return f"{record.text}\n\n{record.synopsis}".lstrip()
+    return getattr(record, "text", "")
 
 
 def renew(db: Db) -> None:

@@ -9,8 +9,8 @@ from app.core.errors import NotFound
 from app.core.words import ProseKind
 from app.store.database import Db
 
-_ROWS = """SELECT id, parent_id, kind, title, words, tags, removed FROM prose
-           WHERE project_id = ? ORDER BY position"""
+_ROWS = """SELECT id, parent_id, kind, title, words, tags, removed,
+           substr(synopsis, 1, 400), status, left_out FROM prose WHERE project_id = ? ORDER BY position"""
 _KINDS = {kind.value: kind for kind in ProseKind}
 
 
@@ -31,6 +31,11 @@ class Node:
     """Its own and its descendants'."""
     removed: bool = False
     """If so, it is in no outline: its `index` is that of the next node, and it spans none."""
+    synopsis: str = ""
+    """As much of it as an outline shows."""
+    status: str = ""
+    left_out: bool = False
+    """Of the export, by itself or with what holds it."""
 
 
 def _walk(node: Node, children: dict[str | None, list[Node]], nodes: list[Node]) -> None:
@@ -42,6 +47,7 @@ def _walk(node: Node, children: dict[str | None, list[Node]], nodes: list[Node])
     for child in children.get(node.id, ()):
         child.depth, child.tags = node.depth + 1, node.tags + child.tags
         child.removed |= node.removed
+        child.left_out |= node.left_out
         _walk(child, children, nodes)
         node.words += child.words
     node.last_index = len(nodes) - 1
@@ -58,11 +64,12 @@ class Outline:
         # Nearly every page of a manuscript reads this, so it goes around the ORM.
         children = defaultdict(list)
         rows = db.connection().exec_driver_sql(_ROWS, (project_id,)).all()
-        for prose_id, parent_id, kind, title, words, tags, removed in rows:
+        for prose_id, parent_id, kind, title, words, tags, removed, synopsis, status, left_out in rows:
             own_tags = tuple(json.loads(tags)) if tags != "[]" else ()
             node = Node(
                 prose_id, parent_id, _KINDS[kind], title, words, own_tags, removed=bool(removed)
             )
+            node.synopsis, node.status, node.left_out = synopsis, status, bool(left_out)
             children[parent_id].append(node)
         nodes: list[Node] = []
         for root in children[None]:

@@ -14,7 +14,7 @@ from app.core.folding import is_unspaced
 from app.core.locating import Match
 from app.core.text import excerpt
 from app.store.database import Db
-from app.store.index import TABLES, Searched
+from app.store.index import TABLES, Searched, text_of
 
 _COMPARED = 30
 """So many records are read, to be ordered by their best sentences. The index orders the rest."""
@@ -46,7 +46,7 @@ class Hit:
 
     @cached_property
     def match(self) -> Match | None:
-        return locating.best(getattr(self.record, "text", ""), self.words)
+        return locating.best(text_of(self.record), self.words)
 
     @cached_property
     def strongest(self) -> Match | None:
@@ -61,7 +61,7 @@ class Hit:
     @cached_property
     def runs(self) -> list[tuple[str, bool]]:
         """The best sentence, or all of a short text, in pieces, each with whether it matched."""
-        text = getattr(self.record, "text", "")
+        text = text_of(self.record)
         if self.match is None:
             return [(excerpt(text, _SHOWN_WHOLE), False)] if text.strip() else []
         sentence, places = self.match.sentence()
@@ -184,8 +184,10 @@ def _ranked(db: Db, match: str, project_id: str | None, kinds: list[str], most: 
             FROM search JOIN indexed ON indexed.row = search.rowid
             LEFT JOIN project ON project.id = indexed.project_id
             LEFT JOIN bibleentry ON bibleentry.id = indexed.target_id
+            LEFT JOIN comment ON comment.id = indexed.target_id
+            LEFT JOIN prose AS commented ON commented.id = comment.prose_id
             WHERE search MATCH :match AND project.removed IS NOT 1 AND bibleentry.removed IS NOT 1
-            AND indexed.kind IN :kinds
+            AND commented.removed IS NOT 1 AND indexed.kind IN :kinds
             AND (:project_id IS NULL OR indexed.project_id = :project_id))
         SELECT target_id, kind, project_id, title, record_id
         FROM (SELECT *, min(place) AS best FROM found GROUP BY target_id)

@@ -116,6 +116,20 @@ class Intent(Canon, table=True):
     proposal_id: str | None = None
 
 
+class Comment(Canon, table=True):
+    """Its anchor follows the text (`store.anchors`), and so is no part of its revisions."""
+
+    noun = "comment"
+
+    project_id: str = Field(foreign_key="project.id", index=True)
+    prose_id: str = Field(foreign_key="prose.id", index=True, exclude=True)
+    quote: str = Field(default="", exclude=True)
+    start: int | None = Field(default=None, exclude=True)
+    author: str = ""
+    """Who made it in an imported file."""
+    text: str
+
+
 class Revision(SQLModel, table=True):
     """A record of canon as one change left it. `clock` orders all changes."""
 

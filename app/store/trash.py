@@ -14,10 +14,10 @@ from app.core.text import excerpt
 from app.store import autosave, bible, merged, prose, revisions
 from app.store.bible import BibleEntry, Fact
 from app.store.database import Db, find
-from app.store.tables import Intent, Note, Project, Prose, Revision
+from app.store.tables import Comment, Intent, Note, Project, Prose, Revision
 from app.store.tasks import Task
 
-Trashable: TypeAlias = Note | Project | Prose | BibleEntry | Fact | Task
+Trashable: TypeAlias = Note | Project | Prose | BibleEntry | Fact | Task | Comment
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ def _selections(db: Db) -> Iterator[sa.Select[Any]]:
     yield removed(Note, "note", sa.func.substr(Note.text, 1, 1000), Note.project_id)
     yield removed(Project, "project", Project.title, sa.null())
     yield removed(Task, "task", sa.func.substr(Task.text, 1, 1000), Task.project_id)
+    yield removed(Comment, "comment", sa.func.substr(Comment.text, 1, 1000), Comment.project_id)
     entries = removed(BibleEntry, "entry", BibleEntry.name, BibleEntry.project_id)
     yield entries.where(~revisions.was_undone(BibleEntry))
     facts = removed(Fact, "fact", Fact.text, BibleEntry.project_id)
@@ -109,13 +110,15 @@ def typed_into(db: Db) -> dict[str, list[autosave.KeptAside]]:
 
 
 def restore(db: Db, record_id: str) -> Trashable:
-    """Bring something back, and the project or entry that holds it if that is in the trash."""
+    """Bring something back, and the project, scene or entry that holds it if that is in the trash."""
     found = (db.get(table, record_id) for table in get_args(Trashable))
     record = cast(Trashable | None, next(filter(None, found), None))
     if record is None:
         raise NotFound("There is no such thing in the trash.")
     if isinstance(record, Fact):
         restore(db, record.entry_id)
+    elif isinstance(record, Comment):
+        restore(db, record.prose_id)
     elif not isinstance(record, Project) and record.project_id:
         restore(db, record.project_id)
     if isinstance(record, Prose):

@@ -1,4 +1,4 @@
-"""Findings about the whole manuscript, and a synopsis and a status for each scene."""
+"""Findings about the whole manuscript, comments, replacements, and what describes a scene."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,12 @@ down_revision = "0002"
 
 def upgrade() -> None:
     _describe_scenes()
+    _add_findings()
+    _add_comments_and_replacements()
+    op.add_column("job", sa.Column("headway", sa.Float(), nullable=False, server_default="0"))
+
+
+def _add_findings() -> None:
     op.create_table(
         "finding",
         sa.Column("id", sa.String(), nullable=False),
@@ -57,7 +63,42 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["job_id"], ["job.id"], name="fk_continuityreport_job_id"),
         sa.PrimaryKeyConstraint("prose_id", name="pk_continuityreport"),
     )
-    op.add_column("job", sa.Column("headway", sa.Float(), nullable=False, server_default="0"))
+
+
+def _add_comments_and_replacements() -> None:
+    op.create_table(
+        "comment",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created", sa.DateTime(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("clock", sa.Integer(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("prose_id", sa.String(), nullable=False),
+        sa.Column("quote", sa.String(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=True),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], name="fk_comment_project_id"),
+        sa.ForeignKeyConstraint(["prose_id"], ["prose.id"], name="fk_comment_prose_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_comment"),
+    )
+    op.create_index("ix_comment_project_id", "comment", ["project_id"])
+    op.create_index("ix_comment_prose_id", "comment", ["prose_id"])
+    op.create_table(
+        "replacement",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created", sa.DateTime(), nullable=False),
+        sa.Column("project_id", sa.String(), nullable=False),
+        sa.Column("find", sa.String(), nullable=False),
+        sa.Column("replace", sa.String(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("scenes", sa.JSON(), nullable=False),
+        sa.Column("left", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], name="fk_replacement_project_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_replacement"),
+    )
+    op.create_index("ix_replacement_project_id", "replacement", ["project_id"])
 
 
 def _describe_scenes() -> None:

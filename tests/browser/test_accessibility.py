@@ -62,7 +62,7 @@ def tour(page, paths):
     expect_state(page, "saved")
     page.get_by_text("More", exact=True).click()
     yield "editor-menu"
-    press(page, "Name, tag or move")
+    press(page, "Name, describe or move")
     yield "editor-arranging"
 
     page.goto(paths["project"])

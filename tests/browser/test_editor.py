@@ -115,7 +115,7 @@ def test_a_search_opens_on_its_sentence_which_can_be_interrogated(mentat, visit,
     page = visit(mentat, f"{scene}?find=cafe+noir")
     expect(page.get_by_text("At the Café Noir")).to_be_in_viewport()
     assert page.evaluate("getSelection().toString()") == "At the Café Noir, she left."
-    press(page, "Question this passage")
+    press(page, "Question it")
     expect(page).to_have_url(re.compile("/sessions/"))
     expect(page.locator(".turn").first).to_have_text("You: At the Café Noir, she left.")
 

@@ -110,7 +110,7 @@ def test_a_thumb_drags_moves_renames_and_tags(mentat, visit, book, expect_shape,
 def test_a_scene_is_added_and_its_chapter_trashed_and_restored(mentat, visit, book, expect_shape):
     page = visit(mentat, book["Ash"])
     expect_state(page, "saved")
-    press(page, "New scene")
+    press(page, "Add a scene")
     page.keyboard.type("Wake\n")
     expect(page.get_by_role("heading", level=1)).to_have_text("Wake")
     expect_shape(page, "One .Ash .Wake .Ford Two .Storm")

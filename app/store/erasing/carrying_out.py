@@ -16,9 +16,11 @@ from app.store.erasing.cited import CitedSentences
 from app.store.erasing.planning import ErasurePlan, siblings
 from app.store.erasing.traces import DELETED
 from app.store.origins import Origin
+from app.store.replacing import Replacement
 from app.store.sparring import Remark
 from app.store.tables import (
     CheckReport,
+    Comment,
     Finding,
     IntentReport,
     Job,
@@ -38,9 +40,11 @@ _SCRATCH: dict[type[SQLModel], tuple[str, ...]] = {
     CheckReport: ("findings",),
     Finding: ("quote", "against_quote", "question"),
     IntentReport: ("quote",),
+    Comment: ("quote",),
+    Replacement: ("find", "replace", "scenes"),
     Remark: ("quote",),
 }
-"""Where words are quoted. Canon is not here: it is the writer's to change."""
+"""Where words are quoted. What canon itself says is not here: that is the writer's to change."""
 
 
 class Erasure(Record, table=True):

@@ -25,6 +25,7 @@ from app.store.erasing.scopes import Narrowing, narrowings
 from app.store.erasing.traces import Traces
 from app.store.origins import Origin
 from app.store.tables import (
+    Comment,
     Intent,
     Job,
     Note,
@@ -39,11 +40,11 @@ from app.store.tables import (
 from app.store.tasks import Task
 
 Erasable: TypeAlias = (
-    Project | Note | Prose | Intent | BibleEntry | Fact | Task | Session | Dictation
+    Project | Note | Prose | Intent | BibleEntry | Fact | Task | Comment | Session | Dictation
 )
-Worded: TypeAlias = Note | Prose | Intent | Fact | Task
+Worded: TypeAlias = Note | Prose | Intent | Fact | Task | Comment
 
-_WORDED: tuple[type[Worded], ...] = (Note, Prose, Intent, Fact, Task)
+_WORDED: tuple[type[Worded], ...] = (Note, Prose, Intent, Fact, Task, Comment)
 _ID = re.compile(r"[0-9a-f]{16,}")
 
 
@@ -150,6 +151,7 @@ def _wordings(db: Db, ids: set[str]) -> Iterator[str]:
             for revision in revisions.newest_first(db, record_id):
                 yield revision.state["text"]
                 yield revision.state.get("title", "")
+                yield revision.state.get("synopsis", "")
     yield from filter(None, db.exec(select(Sitting.rival).where(links.among(Sitting.id, ids))))
 
 

@@ -8,7 +8,7 @@ from fastapi.responses import Response
 from app.core.diff import condensed, diff
 from app.core.words import BookPass
 from app.jobs import interrogating, passes
-from app.store import autosave, coverage, findings, merged, prose, sessions, snapshots, sparring
+from app.store import autosave, comments, coverage, findings, merged, prose, sessions, snapshots, sparring
 from app.store.autosave import Keep, Sitting
 from app.store.database import Db, find, get
 from app.store.outline import Outline
@@ -20,6 +20,8 @@ from app.web.pages.sparring import pane
 from app.web.rendering import render
 
 router = APIRouter()
+
+_SESSIONS_OFFERED = 12
 
 
 @router.get("/projects/{id}/prose")
@@ -58,6 +60,7 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
         verdict=verdict,
         lineage=verdict.outline.lineage(id),
         findings=findings.beside(db, verdict.outline, id),
+        comments=comments.on(db, id),
         continuity=passes.latest(db, BookPass.CONTINUITY, scene.project_id, id),
         gaps=coverage.gaps(db, scene.project_id, verdict.outline.under(id)),
         rivals=[
@@ -67,6 +70,12 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
         drafts=sparring.with_own_words(db, scene.project_id),
         pane=pane(db, draft) if draft else None,
     )
+
+
+@router.get("/projects/{id}/beside")
+def what_can_stand_beside(id: str, page: Page) -> Response:
+    project = get(page.db, Project, id)
+    return page.show("beside.html", project, sessions=sessions.of(page.db, id)[:_SESSIONS_OFFERED])
 
 
 @router.post("/rivals/{id}/choose")

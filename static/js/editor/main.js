@@ -2,8 +2,9 @@
 import { EditorView, highlightActiveLine, keymap, placeholder, search, searchKeymap } from "../../vendor/codemirror/codemirror.js";
 import { call } from "../api.js";
 import { toast } from "../toast.js";
-import { margin, markFindings, nextFinding } from "./margin.js";
+import { inUnits, margin, markFindings, nearest, nextFinding } from "./margin.js";
 import { revealCurrent, showCounts } from "./outline.js";
+import { closePane, isInPane, openPane, refreshPane } from "./pane.js";
 import { draftSelection, draftText, guard, tendPane } from "./sparring.js";
 import { delivered } from "./unsent.js";
 import { allSaved, openText, saveAll, selected } from "./writing.js";
@@ -28,7 +29,7 @@ const { view, saver, catchUp } = await openText({
     placeholder("Start writing. It is saved as you go."),
     highlightActiveLine(),
     search({ scrollToMatch: (range) => EditorView.scrollIntoView(range, { y: "center" }) }),
-    keymap.of([{ key: "F8", run: nextFinding }, { key: "Mod-Enter", run: interrogate }, ...searchKeymap]),
+    keymap.of([{ key: "F8", run: nextFinding }, { key: "Mod-Enter", run: interrogate }, { key: "Mod-Alt-m", run: () => comment(view.state.selection.main) }, ...searchKeymap]),
     EditorView.scrollMargins.of(() => ({ top: element("tools").offsetHeight + element("verdict").offsetHeight + 16, bottom: innerHeight / (root.matches(".focused") ? 2.5 : 5) })),
     EditorView.updateListener.of(({ state }) => root.classList.toggle("selecting", !state.selection.main.empty)),
   ],
@@ -36,6 +37,15 @@ const { view, saver, catchUp } = await openText({
 
 function interrogate() {
   if (selected(view).trim()) element("interrogate").requestSubmit();
+  return true;
+}
+
+/** Ask for a comment on a range. On an empty one, it is a comment on the whole text. */
+function comment({ from, to }) {
+  const { quote, start } = element("make-comment").elements;
+  quote.value = element("commenting").querySelector("blockquote").textContent = view.state.sliceDoc(from, to);
+  start.value = [...view.state.sliceDoc(0, from)].length;
+  element("commenting").showModal();
   return true;
 }
 
@@ -68,11 +78,8 @@ function linked() {
 /** Select the sentence that a search or a link showed. Text that is not yet saved may have moved it. */
 function select({ text, start }) {
   const [whole, sentence] = [view.state.doc.toString(), view.state.toText(text).toString()];
-  const places = [];
-  for (let at = whole.indexOf(sentence); at >= 0; at = whole.indexOf(sentence, at + 1)) places.push(at);
-  const expected = [...whole].slice(0, start).join("").length;
-  const [anchor] = places.sort((one, other) => Math.abs(one - expected) - Math.abs(other - expected));
-  if (places.length) view.dispatch({ selection: { anchor, head: anchor + sentence.length }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  const anchor = nearest(whole, sentence, inUnits(whole, start));
+  if (anchor !== undefined) view.dispatch({ selection: { anchor, head: anchor + sentence.length }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
 }
 
 /** Open where the writer left off, or at what they searched for. */
@@ -135,6 +142,7 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("#drawer, #shade")) setDrawer(!root.matches(".drawer"));
   if (target.closest("[data-next-finding]")) nextFinding(view);
   if (target.closest("[data-spars]")) element("spar").showModal();
+  if (target.matches("[data-comments]")) comment(target.dataset.comments ? view.state.selection.main : { from: 0, to: 0 });
   if (!target.closest("#menu > summary")) element("menu").open = false;
 });
 
@@ -144,6 +152,8 @@ document.addEventListener("keydown", (event) => {
   if (key === "Mod-s") saveAll();
   else if (key === "Mod-.") setFocusMode(!root.matches(".focused"));
   else if (key === "Mod-\\") setDrawer(true);
+  else if (key.toLowerCase() === "mod-f" && event.shiftKey) openPane(`/projects/${element("outline").dataset.project}/find`);
+  else if (key === "Escape" && isInPane(event.target)) closePane();
   else if (key === "Escape") backToTheText();
   else return;
   event.preventDefault();
@@ -159,6 +169,16 @@ element("sheet").addEventListener("reading", ({ detail }) => (detail.text = sele
 
 document.addEventListener("htmx:finally:swap", afterRefresh);
 document.addEventListener("rearranged", refresh);
+document.addEventListener("pane:changed", refresh);
+document.addEventListener("pane:closed", () => matchMedia("(hover: hover)").matches && view.focus());
+document.addEventListener("saved", ({ target: form }) => {
+  if (form.id === "make-comment") {
+    element("commenting").close();
+    view.dispatch({ selection: { anchor: view.state.selection.main.to } });
+    view.focus();
+  }
+  if (!isInPane(form) && !form.matches(".opens-beside")) refreshPane();
+});
 addEventListener("focus", refresh);
 addEventListener("hashchange", () => {
   if (!linked()) return;

@@ -1,4 +1,4 @@
-// Findings at their sentences. The server renders a card for each; this marks and follows them.
+// Findings and comments at their words. The server renders a card for each; this marks and follows them.
 import { Decoration, EditorView, StateEffect, StateField } from "../../vendor/codemirror/codemirror.js";
 
 const GAP = 12;
@@ -20,8 +20,15 @@ function ranges(state) {
   return found.sort((one, other) => one.from - other.from);
 }
 
-/** The server's offset is only a hint: it counts differently, and may be some keystrokes behind. */
-function nearest(text, quote, hint) {
+/** The server counts code points, and the editor UTF-16 units. */
+export function inUnits(text, points) {
+  let units = points;
+  for (const { index } of text.matchAll(/[\u{10000}-\u{10ffff}]/gu)) if (index < units) units++;
+  return units;
+}
+
+/** The server's offset is only a hint: it may be some keystrokes behind. */
+export function nearest(text, quote, hint) {
   const places = [text.lastIndexOf(quote, hint), text.indexOf(quote, hint)].filter((at) => at >= 0);
   return places.sort((one, other) => Math.abs(one - hint) - Math.abs(other - hint))[0];
 }
@@ -30,18 +37,22 @@ function nearest(text, quote, hint) {
 export function markFindings(view) {
   if (!cards().length && !view.state.field(findings).size) return;
   const text = view.state.doc.toString();
+  const marked = new Map(ranges(view.state).map((range) => [range.card, range]));
   const marks = cards().flatMap((card) => {
     const { quote, start } = card.dataset;
-    const from = nearest(text, quote, Number(start));
-    card.hidden = from === undefined;
-    const look = card.matches(".meant") ? { class: "meant" } : { tagName: "mark" };
-    return card.hidden ? [] : Decoration.mark({ ...look, card: card.id }).range(from, from + quote.length);
+    const at = nearest(text, quote, inUnits(text, Number(start)));
+    const isComment = card.matches(".comment");
+    // A comment's words may be being rewritten, which the server has yet to hear of.
+    const { from, to } = at === undefined ? (isComment && marked.get(card)) || {} : { from: at, to: at + quote.length };
+    card.hidden = !(from < to);
+    const look = isComment ? { class: "commented" } : card.matches(".meant") ? { class: "meant" } : { tagName: "mark" };
+    return card.hidden ? [] : Decoration.mark({ ...look, card: card.id }).range(from, to);
   });
   view.dispatch({ effects: setFindings.of(Decoration.set(marks, true)) });
 }
 
 export function nextFinding(view) {
-  const open = ranges(view.state).filter(({ card }) => !card.matches(".meant"));
+  const open = ranges(view.state).filter(({ card }) => !card.matches(".meant, .comment"));
   const next = open.find(({ from }) => from > view.state.selection.main.head) ?? open[0];
   if (next) view.dispatch({ selection: { anchor: next.from }, effects: EditorView.scrollIntoView(next.from, { y: "center" }) });
   view.focus();

@@ -1,4 +1,4 @@
-// The outline: adding, naming, tagging, moving and trashing. Fires "rearranged" after each change.
+// The outline: adding, describing, moving and trashing. Fires "rearranged" after each change.
 import { toast } from "../toast.js";
 import { request } from "./api.js";
 import { enableDragging } from "./dragging.js";
@@ -66,10 +66,13 @@ function describePlace() {
 
 function openDialog(record) {
   subject = record;
-  const { id, kind, title = "", tags = [] } = record;
+  const { id, kind, title = "", tags = [], synopsis = "", status = "", left_out: isLeftOut = false } = record;
   dialog.querySelector("h3").textContent = id ? `This ${kind}` : `A new ${kind}`;
   dialog.querySelector(".trouble").textContent = "";
   form.elements.title.value = title;
+  form.elements.synopsis.value = synopsis;
+  form.elements.status.value = status;
+  form.elements.left_out.checked = isLeftOut;
   form.elements.dream.checked = tags.includes(DREAM);
   form.elements.tags.value = tags.filter((tag) => tag !== DREAM).join(", ");
   describePlace();
@@ -80,11 +83,17 @@ function openDialog(record) {
 
 async function submit() {
   const { id, kind } = subject;
-  const { title, tags, dream } = form.elements;
-  const fields = { title: title.value, tags: [...(dream.checked ? [DREAM] : []), ...tags.value.split(",")] };
+  const { title, synopsis, status, left_out: leftOut, tags, dream } = form.elements;
+  const fields = {
+    title: title.value,
+    synopsis: synopsis.value,
+    status: status.value,
+    left_out: leftOut.checked,
+    tags: [...(dream.checked ? [DREAM] : []), ...tags.value.split(",")],
+  };
   if (!dialog.open) return; // Enter was pressed twice.
   if (id) {
-    // Autosave and moves make revisions all the while, and neither touches a name or a tag.
+    // Autosave and moves make revisions all the while, and neither touches these fields.
     const { revision } = await request("GET", `/prose/${id}`);
     await request("PATCH", `/prose/${id}`, { ...fields, revision });
   } else {

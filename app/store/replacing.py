@@ -1,0 +1,158 @@
+"""Finding words in a whole manuscript, and replacing them in one step that can be undone."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlmodel import Field, col, select
+
+from app.core import limits
+from app.core.anchor import Edit
+from app.core.errors import Conflict, Invalid, TooMuch
+from app.store import prose, revisions
+from app.store.database import Db, add, get
+from app.store.outline import Node, Outline
+from app.store.tables import Project, Prose, Record, json_field
+
+LONGEST = 1_000
+MOST_PLACES = 100_000
+_CONTEXT = 70
+_LETTER = r"[^\W_]"
+
+
+class Replacement(Record, table=True):
+    noun = "replacement"
+
+    project_id: str = Field(foreign_key="project.id", index=True)
+    find: str
+    replace: str
+    count: int
+    scenes: list[dict[str, Any]] = json_field(list)
+    """For each, its `prose_id`, the `revision` that this made, and the `spans` that it replaced."""
+    left: int | None = None
+    """Once it is undone, how many places stayed as they were because they had been edited."""
+
+
+@dataclass(frozen=True)
+class Sought:
+    """Literal text, never a pattern."""
+
+    find: str
+    whole_words: bool = False
+    match_case: bool = False
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        if not limits.checked(self.find, "What to find", LONGEST, may_be_empty=True):
+            raise Invalid("Say what to find.")
+        source = re.escape(self.find)
+        # Looking behind only after a match is several times quicker than before each character.
+        if self.whole_words and self.find[0].isalnum():
+            source += rf"(?<!{_LETTER}.{{{len(self.find)}}})"
+        if self.whole_words and self.find[-1].isalnum():
+            source += rf"(?!{_LETTER})"
+        return re.compile(source, re.DOTALL | (0 if self.match_case else re.IGNORECASE))
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    start: int
+    before: str
+    text: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Found:
+    """The places in one scene."""
+
+    node: Node
+    place: str
+    text: str
+    spans: list[tuple[int, int]]
+
+    def occurrence(self, number: int) -> Occurrence:
+        """With the words around it, as far as its paragraph goes."""
+        start, end = self.spans[number]
+        before = self.text[max(start - _CONTEXT, 0) : start]
+        after = self.text[end : end + _CONTEXT]
+        before = "…" + before.split(" ", 1)[-1] if start > _CONTEXT else before
+        after = after.rsplit(" ", 1)[0] + "…" if end + _CONTEXT < len(self.text) else after
+        return Occurrence(
+            start, before.rpartition("\n\n")[2], self.text[start:end], after.partition("\n\n")[0]
+        )
+
+
+def find(db: Db, project_id: str, sought: Sought) -> list[Found]:
+    """In reading order."""
+    pattern, outline = sought.pattern, Outline.of(db, get(db, Project, project_id).id)
+    query = select(Prose.id, Prose.text).where(Prose.project_id == project_id, ~col(Prose.removed))
+    found, count = [], 0
+    for prose_id, text in db.exec(query):
+        spans = [match.span() for match in pattern.finditer(text)]
+        if (count := count + len(spans)) > MOST_PLACES:
+            raise TooMuch(f"That is in more than {MOST_PLACES:,} places. Look for more of it.")
+        if spans and (node := outline.get(prose_id)):
+            found.append(Found(node, outline.place(prose_id), text, spans))
+    return sorted(found, key=lambda one: one.node.index)
+
+
+def checked(replacement: str) -> str:
+    return limits.checked(replacement, "A replacement", LONGEST, may_be_empty=True)
+
+
+def replace(
+    db: Db, project_id: str, sought: Sought, replacement: str, expected: int | None = None
+) -> Replacement:
+    """`expected` is how many places the writer was shown."""
+    replacement, found = checked(replacement), find(db, project_id, sought)
+    count = sum(len(one.spans) for one in found)
+    if expected not in (None, count):
+        raise Conflict("The manuscript has changed since that preview, so nothing was replaced.")
+    scenes = []
+    for one in found:
+        text = _spliced(one.text, ((start, end, replacement) for start, end in one.spans))
+        if text != one.text:
+            scene = prose.edit(db, get(db, Prose, one.node.id), text=text)
+            scenes.append({"prose_id": scene.id, "revision": scene.revision, "spans": one.spans})
+    fields = {"find": sought.find, "replace": replacement, "count": count, "scenes": scenes}
+    return add(db, Replacement.model_validate(fields | {"project_id": project_id}))
+
+
+def undo(db: Db, replacement: Replacement) -> Replacement:
+    """As new revisions that keep all later work. A place that was edited since stays as it is."""
+    get(db, Project, replacement.project_id)
+    if replacement.left is not None:
+        raise Conflict("That has already been undone.")
+    replacement.left = sum(_undo_in(db, **one) for one in replacement.scenes)
+    return replacement
+
+
+def _undo_in(db: Db, prose_id: str, revision: int, spans: list[list[int]]) -> int:
+    """How many places it left."""
+    scene = db.get_one(Prose, prose_id)
+    was, made = (revisions.numbered(db, prose_id, revision - n).state["text"] for n in (1, 0))
+    length = (len(made) - len(was) + sum(end - start for start, end in spans)) // len(spans)
+    since, shift, splices = Edit(made, scene.text), 0, []
+    for start, end in spans:
+        at = since.untouched(start + shift, start + shift + length)
+        if at is not None:
+            splices.append((at, at + length, was[start:end]))
+        shift += length - (end - start)
+    prose.edit(db, scene, text=_spliced(scene.text, splices))
+    return len(spans) - len(splices)
+
+
+def _spliced(text: str, splices: Iterable[tuple[int, int, str]]) -> str:
+    pieces, at = [], 0
+    for start, end, words in splices:
+        pieces += [text[at:start], words]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
+def latest(db: Db, project_id: str, most: int) -> list[Replacement]:
+    query = select(Replacement).where(Replacement.project_id == project_id)
+    return list(db.exec(query.order_by(col(Replacement.created).desc()).limit(most)))
