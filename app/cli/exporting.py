@@ -40,6 +40,9 @@ def declare(parser: ArgumentParser) -> None:
         action="store_false",
         help="in docx and EPUB, leave out the titles of scenes inside a chapter",
     )
+    parser.add_argument(
+        "--comments", action="store_true", help="in docx, carry the margin's comments"
+    )
     parser.add_argument("--force", action="store_true", help="replace a file that exists")
     shared.add_data(parser)
 
@@ -69,13 +72,13 @@ def run(options: Namespace) -> None:
     format = options.format or _BY_SUFFIX.get(suffix, "md")
     try:
         if target == "-":
-            sys.stdout.buffer.write(writing.write(portable, format).data)
+            sys.stdout.buffer.write(writing.write(portable, format, comments=options.comments).data)
             return
         if format == "project" and suffix != ".zip":
             target = target or Path(file_name(portable.title))
             _write_folder(target, project.files(portable))
         else:
-            written = writing.write(portable, format)
+            written = writing.write(portable, format, comments=options.comments)
             target = target or Path(written.name)
             _write_file(target, written.data, force=options.force)
     except OSError as error:

@@ -55,7 +55,8 @@ def _words(text: str) -> list[str]:
 def _kept(portable: PortableProject) -> Iterator[str]:
     yield portable.title
     for piece, _ in walk(portable.pieces):
-        yield from (piece.text, "" if piece.titled_here else piece.title)
+        yield from (piece.text, "" if piece.titled_here else piece.title, piece.synopsis or "")
+    yield from (comment.text for comment in portable.comments)
     yield from (entry.text for entry in portable.notes)
     yield from (line.partition("“")[2] for line in portable.left_out)
     yield from portable.set_aside

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from app.core.words import ProseKind
 
@@ -10,6 +11,8 @@ PART, CHAPTER, SCENE = KINDS = (ProseKind.PART, ProseKind.CHAPTER, ProseKind.SCE
 
 BREAK = "* * *"
 LONGEST_HEADING = 120
+AROUND = 200
+"""So many characters on each side of a comment help to find its place."""
 
 _ORNAMENT = "⁂§◆◇\u2720-\u274b\u2756\u2765-\u2767"
 _BREAK = re.compile(rf"(?:[*#~_=+•·–—{_ORNAMENT}-]\s*){{3,}}|[*#~{_ORNAMENT}]")
@@ -37,6 +40,38 @@ class Block:
     """The id that this had in the project that it was exported from."""
 
 
+@dataclass(frozen=True)
+class PortableComment:
+    """A comment in a file, and the words that it is on."""
+
+    text: str
+    author: str = ""
+    quote: str = ""
+    before: str = ""
+    after: str = ""
+    """With `before`, some of the words around the quote."""
+    within: str = ""
+    """The key of its piece, if the source says."""
+    is_exact: bool = False
+    """It is from mentat itself, so `start` says where the quote is, or that it is gone."""
+    start: int | None = None
+    created: datetime | None = None
+
+    def on(self, text: str, start: int, end: int) -> "PortableComment":
+        before, after = text[max(start - AROUND, 0) : start], text[end : end + AROUND]
+        return replace(self, before=before, quote=text[start:end], after=after)
+
+    @property
+    def line(self) -> str:
+        """The paragraph that it is on."""
+        return self.before.rpartition("\n")[2] + self.quote + self.after.partition("\n")[0]
+
+    @property
+    def listed(self) -> str:
+        """As a line of what was left out."""
+        return f"A comment{f' by {self.author}' if self.author else ''}: “{self.text}”"
+
+
 @dataclass
 class Document:
     blocks: list[Block]
@@ -45,6 +80,14 @@ class Document:
     left_out: list[str] = field(default_factory=list)
     set_aside: list[str] = field(default_factory=list)
     """Text of the file that is no part of the book, and that `left_out` does not quote."""
+    comments: list[PortableComment] = field(default_factory=list)
+    linked: dict[str, PortableComment] = field(default_factory=dict)
+    """Where each of its links to no web page stands, by address."""
+
+    def leave_out_comments(self) -> None:
+        """A note has no margin."""
+        self.left_out += [comment.listed for comment in self.comments]
+        self.comments = []
 
 
 def is_break(text: str) -> bool:

@@ -1,6 +1,7 @@
 """A folder with a file for each chapter or scene."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePosixPath
 
@@ -35,6 +36,7 @@ def read(bundle: Bundle, names: list[str], read_as: ReadAs, mending: Mending) ->
             one = documents.as_manuscript(bundle, name, read_as, mending)
         by_name[name] = one.pieces
         portable.add_remarks(name, one)
+        portable.notes += one.notes
         portable.blocks |= one.blocks
         portable.has_marks |= one.has_marks
         portable.as_carried = portable.as_carried or one.as_carried
@@ -84,10 +86,7 @@ def _by_folder(
 def fitted(pieces: list[PortableProse], depth: int = 0) -> list[PortableProse]:
     """Give a tree of any depth the three kinds. What lies deeper follows on as scenes."""
     if depth == 2:
-        return [
-            PortableProse(SCENE, one.title, one.text, [], one.tags, one.key, one.titled_here)
-            for one, _ in walk(pieces)
-        ]
+        return [replace(one, kind=SCENE, children=[]) for one, _ in walk(pieces)]
     for piece in pieces:
         holds_chapters = any(child.children or child.kind is not SCENE for child in piece.children)
         if depth == 0 and holds_chapters:

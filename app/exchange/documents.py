@@ -46,6 +46,7 @@ def as_note(bundle: Bundle, name: str) -> tuple[str, Document]:
     """Its text, line for line and with any front matter at the end; and what was left out."""
     if suffix(name) in RICH:
         document = _rich(bundle, name)
+        document.leave_out_comments()
         body = joined(block for block in document.blocks if block.text)
         return f"{document.title}\n\n{body}".strip(), document
     properties, body = front_matter.divide(plain(bundle, name))

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid
 from app.core.text import count_words
-from app.exchange import rich, typesetting, xmltree
+from app.exchange import docx_comments, rich, typesetting, xmltree
 from app.exchange.blocks import Document
 from app.exchange.bundle import Bundle, zipped
 from app.exchange.docx_preparing import Preparer, Styles, words
@@ -15,6 +15,7 @@ from app.exchange.xmltree import attribute, every
 
 _OLE = b"\xd0\xcf\x11\xe0"
 _NEEDED = re.compile(r"(?!word/(?:charts|diagrams)/).*\.(?:xml|rels)")
+_BODIES = ("word/document", "word/footnotes", "word/endnotes")
 _BESIDE = ("styles", "settings", "header", "footnotes")
 _PARTS = {
     "[Content_Types].xml": "types.xml",
@@ -37,22 +38,21 @@ def read(data: bytes, bundle: Bundle) -> Document:
     }
     preparer, left_out = Preparer(Styles(trees.get("word/styles.xml"))), list[str]()
     files = {name: parts.read(name) for name in parts.names() if _NEEDED.fullmatch(name)}
+    bodies = [tree for name, tree in trees.items() if name.startswith(_BODIES)]
+    listing = trees.get("word/comments.xml")
+    comments = [] if listing is None else docx_comments.read(listing, bodies)
     for name, tree in trees.items():
-        if name.startswith(("word/document", "word/footnotes", "word/endnotes")):
+        if name.startswith(_BODIES):
             left_out += _lost_from(tree)
             preparer.prepare(tree)
             files[name] = ElementTree.tostring(tree, "utf-8")
-        elif name == "word/comments.xml":
-            left_out += [
-                rich.comment(words(comment), attribute(comment, "author"))
-                for comment in every(tree, "comment")
-            ]
         elif name.startswith(("word/header", "word/footer")) and (text := words(tree)):
             left_out.append(f"A header or footer: “{text}”")
     document = rich.read(zipped(files), "docx")
     rich.take_title(document, preparer.titles)
     document.left_out += left_out + preparer.remarks.left_out + rich.readings(preparer.readings)
     document.set_aside += preparer.remarks.set_aside
+    document.comments = comments
     return document
 
 
@@ -68,16 +68,18 @@ def _lost_from(body: Element) -> list[str]:
 def write(portable: PortableProject) -> bytes:
     sections = typesetting.sections(portable)
     length = sum(count_words(piece.text) for piece, _ in walk(portable.pieces))
+    comments = ("comments",) if any(section.comments for section in sections) else ()
+    names = _PARTS | {f"word/{part}.xml": f"{part}.xml" for part in comments}
     values = {
         "title": portable.title,
         "author": portable.author,
         "language": portable.language,
-        "parts": _BESIDE,
+        "parts": _BESIDE + comments,
         "sections": sections,
         "is_rtl": typesetting.is_rtl(sections),
         # Editors expect a round figure: to the hundred for a story, to the thousand for a novel.
         "words": round(length, -2 if length < 17_500 else -3) or length,
     }
     return zipped(
-        {path: typesetting.fill(f"docx/{name}", **values) for path, name in _PARTS.items()}
+        {path: typesetting.fill(f"docx/{name}", **values) for path, name in names.items()}
     )

@@ -46,11 +46,11 @@ class Styles:
 def words(element: Element) -> str:
     """Its paragraphs' text, on one line."""
     paragraphs = list(every(element, "p")) or [element]
-    lines = ("".join(_said(part) for part in one.iter()) for one in paragraphs)
+    lines = ("".join(said(part) for part in one.iter()) for one in paragraphs)
     return " ".join(" ".join(lines).split())
 
 
-def _said(part: Element) -> str:
+def said(part: Element) -> str:
     name = local(part)
     return part.text or "" if name == "t" else _CHARACTERS.get(name, " " * (name in ("tab", "br")))
 
@@ -153,8 +153,8 @@ class Preparer:
         parent[:] = children
 
     def _run(self, run: Element, boxed: list[Element]) -> list[Element]:
-        if self.styles.is_on(run, "vanish") and (said := words(run)):
-            self.remarks.left_out.append(rich.hidden(said))
+        if self.styles.is_on(run, "vanish") and (hidden := words(run)):
+            self.remarks.left_out.append(rich.hidden(hidden))
             return []
         fonts = self.styles.setting(run, "rFonts")
         font = "" if fonts is None else attribute(fonts, "ascii")

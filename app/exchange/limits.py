@@ -15,3 +15,4 @@ DOCUMENT_NESTING = 256
 """Of the tags in XML, and the groups in RTF."""
 PIECES = 20_000
 """Parts, chapters, scenes, notes and intents together."""
+COMMENTS = 10_000

@@ -201,7 +201,7 @@ def _arrivals(pieces: list[PortableProse], above: str, depth: int) -> list[Incom
     for piece in pieces:
         namesakes[piece.title] += 1
         key = piece.key or f"{above}/{piece.title}#{namesakes[piece.title]}"
-        fields: dict[str, Any] = {"text": piece.text}
+        fields: dict[str, Any] = {"text": piece.text} | piece.details
         if not piece.titled_here:
             fields["title"] = piece.title.strip() or "Untitled"
         if piece.tags is not None:

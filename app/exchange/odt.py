@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid
 from app.exchange import placeholders, rich, xmltree
-from app.exchange.blocks import Document
+from app.exchange.blocks import Document, PortableComment
 from app.exchange.bundle import Bundle, zipped
 from app.exchange.xmltree import attribute, every, local, words
 
@@ -65,7 +65,7 @@ def _take_out_comments(content: Element) -> list[str]:
     """anydoc would run a comment into the sentence that it is about."""
     comments = []
     for comment in list(every(content, "annotation")):
-        comments.append(rich.comment(words(comment), comment.findtext("{*}creator", "")))
+        comments.append(PortableComment(words(comment), comment.findtext("{*}creator", "")).listed)
         comment.text, comment[:] = None, []
     return comments
 

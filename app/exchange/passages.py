@@ -37,13 +37,15 @@ _UNNESTED = _parser().disable(["blockquote", "list", "footnote_def"])
 
 @dataclass(frozen=True)
 class StyledRun:
-    """Text in one style, in which a newline is a line break; or a footnote's number."""
+    """Text in one style, in which a newline is a line break; or a number, and no text."""
 
     text: str = ""
     styles: tuple[str, ...] = ()
     """Any of em, strong, s, sup and sub."""
     footnote: int = 0
     is_rtl: bool = False
+    opens_comment: int = 0
+    closes_comment: int = 0
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def directed(paragraph: Paragraph) -> Iterator[StyledRun]:
     """Its runs, cut so that each has one direction. Word needs to be told."""
     is_rtl = paragraph.is_rtl
     for run in paragraph.runs:
-        if run.footnote:
+        if run.footnote or run.opens_comment or run.closes_comment:
             yield run
         for at, text in enumerate((_LTR_STRETCH if is_rtl else _RTL_STRETCH).split(run.text)):
             if text:

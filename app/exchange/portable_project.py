@@ -9,7 +9,7 @@ from typing import Any
 from app.core import limits
 from app.core.text import excerpt
 from app.core.words import ProseKind
-from app.exchange.blocks import Block, Document
+from app.exchange.blocks import Block, Document, PortableComment
 from app.exchange.choices import ReadAs
 from app.exchange.naming import stem
 
@@ -30,6 +30,15 @@ class PortableProse:
     """What its source knows it by, if anything but its place."""
     titled_here: bool = False
     """The source gave it no title, so this one is only a stand-in."""
+    synopsis: str | None = None
+    status: str | None = None
+    left_out: bool | None = None
+    """As with tags, each of these three is None where the source does not say."""
+
+    @property
+    def details(self) -> dict[str, Any]:
+        every = {"synopsis": self.synopsis, "status": self.status, "left_out": self.left_out}
+        return {name: value for name, value in every.items() if value is not None}
 
     @property
     def is_nameless(self) -> bool:
@@ -63,6 +72,7 @@ class PortableProject:
     intents: list[PortableEntry] = field(default_factory=list)
     bible: list[PortableBibleEntry] = field(default_factory=list)
     tasks: list[PortableEntry] = field(default_factory=list)
+    comments: list[PortableComment] = field(default_factory=list)
     voice_card: str | None = None
     author: str = ""
     language: str = "en"
@@ -84,12 +94,13 @@ class PortableProject:
 
     @property
     def entries(self) -> list[PortableEntry]:
-        """All that it holds but prose."""
+        """All that it holds but prose and comments."""
         facts = (fact for entry in self.bible for fact in entry.facts)
         return [*self.notes, *self.intents, *self.bible, *facts, *self.tasks]
 
     def add_remarks(self, name: str, other: "PortableProject | Document") -> None:
-        """Take in what was left out of one of the source's files."""
+        """Take in the comments of one of the source's files, and what was left out of it."""
+        self.comments += other.comments
         self.left_out += [f"{name}: {line}" for line in other.left_out]
         self.set_aside += other.set_aside
 

@@ -54,4 +54,5 @@ def published(pieces: list[PortableProse]) -> list[PortableProse]:
             children=published(piece.children),
         )
         for piece in pieces
+        if not piece.left_out
     ]

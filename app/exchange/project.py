@@ -5,12 +5,14 @@ from datetime import date
 from pathlib import PurePosixPath
 from typing import Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from app.core import limits
 from app.core.datetimes import Moment
 from app.core.errors import Invalid
 from app.core.words import BibleKind, EntryKind, NoteState, ProseKind
 from app.exchange import front_matter
+from app.exchange.blocks import PortableComment
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming, file_name, suffix
 from app.exchange.portable_project import (
@@ -48,6 +50,17 @@ class _Prose(BaseModel):
     title: str | None = None
     kind: ProseKind = ProseKind.SCENE
     tags: list[str] = []
+    synopsis: str = ""
+    status: str = ""
+    left_out: bool = False
+
+
+class _Comment(BaseModel):
+    scene: str = ""
+    author: str = ""
+    quote: str = ""
+    start: int | None = Field(default=None, ge=0, le=limits.PROSE)
+    created: Moment | None = None
 
 
 class _Entry(BaseModel):
@@ -105,7 +118,17 @@ def files(portable: PortableProject) -> dict[str, bytes]:
         written[_CARD] = portable.voice_card.encode()
     for piece, _ in walk(portable.pieces):
         fields = {"title": piece.title, "kind": piece.kind.value, "tags": piece.tags or None}
-        written[paths[piece.key]] = _file(fields, piece.text)
+        details = {name: value for name, value in piece.details.items() if value}
+        written[paths[piece.key]] = _file(fields | details, piece.text)
+    names = _numbered("comments", [one.text for one in portable.comments])
+    for comment, name in zip(portable.comments, names, strict=True):
+        at = {
+            "scene": paths[comment.within],
+            "quote": comment.quote or None,
+            "start": comment.start,
+        }
+        source = {"author": comment.author or None, "created": comment.created}
+        written[f"{name}.md"] = _file(at | source, comment.text)
     for entry in portable.entries:
         links = {_LINKS[column]: paths.get(key) for column, key in entry.links.items()}
         written[paths[entry.key]] = _file(
@@ -164,6 +187,8 @@ def read(bundle: Bundle) -> PortableProject:
                 portable.bible.append(entries.setdefault(name.removesuffix(".md"), entry))
             case "tasks":
                 portable.tasks.append(_entry(bundle, name, _Task))
+            case "comments":
+                portable.comments.append(_comment(bundle, name))
             case "voice card.md":
                 with blaming(name):
                     portable.voice_card = _decode(bundle.read(name))
@@ -198,7 +223,14 @@ def _open(bundle: Bundle, name: str, shape: type[_Fields]) -> tuple[_Fields, dic
 def _piece(bundle: Bundle, name: str) -> PortableProse:
     fields, _, text = _open(bundle, name, _Prose)
     title = fields.title or PurePosixPath(name).stem
-    return PortableProse(fields.kind, title, text, tags=fields.tags, key=name)
+    return PortableProse(title=title, text=text, key=name, **fields.model_dump(exclude={"title"}))
+
+
+def _comment(bundle: Bundle, name: str) -> PortableComment:
+    fields, _, text = _open(bundle, name, _Comment)
+    return PortableComment(
+        text, within=fields.scene, is_exact=True, **fields.model_dump(exclude={"scene"})
+    )
 
 
 def _entry(bundle: Bundle, name: str, shape: type[_Entry]) -> PortableEntry:

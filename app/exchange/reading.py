@@ -135,6 +135,15 @@ def _check(portable: PortableProject) -> None:
         stored.checked(piece.title, "A title", stored.TITLE, may_be_empty=True)
         with blaming(f"“{piece.title}”"):
             stored.checked(piece.text, "A scene", stored.PROSE, may_be_empty=True)
+            stored.checked(piece.synopsis or "", "A synopsis", stored.NOTE, may_be_empty=True)
+    if not pieces:
+        portable.left_out += [comment.listed for comment in portable.comments]
+        portable.comments = []
+    if len(portable.comments) > limits.COMMENTS:
+        raise TooMuch(f"It has more than {limits.COMMENTS:,} comments.")
+    for comment in portable.comments:
+        stored.checked(comment.text, "A comment", stored.NOTE)
+        stored.checked(comment.author, "A commenter's name", stored.TITLE, may_be_empty=True)
     for entries, what, most in (
         (portable.notes, "A note", stored.NOTE),
         (portable.intents, "An intent", stored.INTENT),

@@ -10,13 +10,14 @@ from app.core.words import ProseKind
 from app.exchange import bible_and_tasks
 from app.exchange.choices import ReadAs
 from app.exchange.differences import Difference
+from app.exchange.margin_comments import IncomingComment
 from app.exchange.matching import IncomingRecord, Matches, Record, Status, in_order
 from app.exchange.naming import place
 from app.exchange.portable_project import PortableProject
 from app.store import cards
 from app.store.bible import Fact
 from app.store.database import Db
-from app.store.tables import Intent, Project, Prose
+from app.store.tables import Comment, Intent, Project, Prose
 
 MOSTLY_EMPTY = "Reading it as notes may keep more."
 """How a refusal ends when most of a source's words would not arrive."""
@@ -43,7 +44,7 @@ class ImportReport(BaseModel):
     """Of new prose."""
     outline: list[ReportLine]
     notes: list[ReportLine]
-    """With the intents, the story bible and the tasks."""
+    """With the intents, the story bible, the tasks and the comments."""
     left_out: list[str]
     missing: list[str]
     """What the source no longer has. The project keeps it."""
@@ -100,6 +101,7 @@ def report_on(
     portable: PortableProject,
     matches: Matches,
     made: dict[IncomingRecord, Record],
+    comments: list[IncomingComment],
 ) -> ImportReport:
     outline = [_line(arrival, made.get(arrival)) for arrival in in_order(matches.roots)]
     notes = [_line(arrival, None) for arrival in matches.entries]
@@ -114,6 +116,16 @@ def report_on(
         for noun, one, is_new in bible_and_tasks.compared(
             db, project.id if project else None, portable
         )
+    ]
+    notes += [
+        ReportLine(
+            kind=Comment.noun,
+            title=excerpt(one.source.text, 120),
+            depth=0,
+            words=0,
+            status="new" if one.is_new else "unchanged",
+        )
+        for one in comments
     ]
     statuses = [line.status for line in outline + notes]
     trashed = [

@@ -13,7 +13,16 @@ import anydoc
 from app.core.errors import Invalid, TooMuch
 from app.core.text import counted
 from app.exchange import footnotes, labels, markup, placeholders
-from app.exchange.blocks import BREAK, SCENE, Block, Document, is_break, joined
+from app.exchange.blocks import (
+    AROUND,
+    BREAK,
+    SCENE,
+    Block,
+    Document,
+    PortableComment,
+    is_break,
+    joined,
+)
 from app.exchange.placeholders import ITEM, LABEL, LEVEL, LOWERED, PAGE, RAISED, RULE
 
 LOCKED = "It is locked with a password. Save a copy without one."
@@ -32,10 +41,6 @@ _UNSEEN = re.compile(f"[{placeholders.BLANK}{PAGE}{RULE}{ITEM}]")
 _LINE_END = re.compile(f"([\n\u2028\u2029{PAGE}])")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _DEEPEST_TITLE = 3
-
-
-def comment(text: str, author: str = "") -> str:
-    return f"A comment{f' by {author}' if author else ''}: “{text}”"
 
 
 def hidden(text: str) -> str:
@@ -72,7 +77,7 @@ def read(
         {note.id: note.blocks for note in parsed.notes}, dict(linked_notes or {})
     )
     blocks = _labelled(list(writer.blocks(parsed.blocks))) + writer.definitions()
-    return Document(blocks, left_out=writer.left_out + tally(writer.pictures))
+    return Document(blocks, left_out=writer.left_out + tally(writer.pictures), linked=writer.linked)
 
 
 def take_title(document: Document, titles: list[str]) -> None:
@@ -115,6 +120,9 @@ class _MarkdownWriter:
     labels: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     pictures: Counter[str] = field(default_factory=Counter)
+    linked: dict[str, PortableComment] = field(default_factory=dict)
+    latest: str = ""
+    """The last of the text that has been written."""
 
     def blocks(self, blocks: list[anydoc.Block]) -> Iterator[Block]:
         """With each empty paragraph and page break told of by the block that follows it."""
@@ -150,6 +158,7 @@ class _MarkdownWriter:
         return joined(one for one in self.blocks(blocks) if not one.text.startswith(LABEL))
 
     def _block(self, block: anydoc.Block) -> Iterator[Block]:
+        self.latest += "\n"
         match block.kind:
             case "heading":
                 yield from self._heading(block.content or [], block.level or 1)
@@ -211,6 +220,7 @@ class _MarkdownWriter:
             if kind in ("text", "math"):  # Whole, so that no mark is missed for being cut in two.
                 edge = "$" * (kind == "math")
                 text = "".join(f"{edge}{inline.text or ''}{edge}" for inline in group)
+                self.latest = (self.latest + text)[-AROUND:]
                 yield text if text.startswith(LABEL) else markup.escaped(text), marks
             else:
                 yield from self._others(group)
@@ -235,7 +245,10 @@ class _MarkdownWriter:
             address = re.sub(r"[ ()<>]", lambda mark: f"%{ord(mark[0]):X}", address)
             yield f"[{label}]({address})", ()
             return
-        yield from self._runs(link.content or [])
+        before, runs = self.latest, list(self._runs(link.content or []))
+        quote = _restored("".join(text for text, _ in runs))
+        self.linked.setdefault(address, PortableComment("", before=_restored(before), quote=quote))
+        yield from runs
         if address in self.linked_notes:
             yield self._reference(address), ()
 

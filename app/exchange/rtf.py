@@ -57,17 +57,22 @@ def read(data: bytes, linked_notes: Mapping[str, str] | None = None) -> Document
         raise Invalid("It is not RTF, whatever its name says.")
     preparer = _Preparer(data)
     document = rich.read(preparer.prepared(start), "rtf", linked_notes)
-    code_page = re.search(rb"\\ansicpg\d+", data)
     hidden = [("Hidden text", b"".join(preparer.hidden))] * bool(preparer.hidden)
     for what, source in preparer.asides + hidden:
-        aside = rich.read(rb"{\rtf1%b %b}" % (code_page[0] if code_page else b"", source), "rtf")
-        if aside.blocks:
-            document.left_out.append(f"{what}: “{' '.join(joined(aside.blocks).split())}”")
+        if said := fragment(source, data):
+            document.left_out.append(f"{what}: “{said}”")
     document.left_out += preparer.left_out + rich.tally({rich.DELETIONS: preparer.deletions})
     document.set_aside += preparer.set_aside
     if re.search(rb"\\ul\b(?<!\\\\ul)", data):
         document.left_out.append(rich.UNDERLINING)
     return document
+
+
+def fragment(source: bytes, whole: bytes) -> str:
+    """A piece cut from a document, as one line of Markdown."""
+    code_page = re.search(rb"\\ansicpg\d+", whole)
+    read = rich.read(rb"{\rtf1%b %b}" % (code_page[0] if code_page else b"", source), "rtf")
+    return " ".join(joined(read.blocks).split())
 
 
 def _spelled(text: str) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import ProseKind
-from app.exchange import bible_and_tasks, differences
+from app.exchange import bible_and_tasks, differences, margin_comments
 from app.exchange.matching import NOTE, IncomingRecord, Matches, Record, mark, match
 from app.exchange.naming import blaming
 from app.exchange.portable_project import PortableProject
@@ -23,7 +23,8 @@ _POINTS_AT = {"from_id": Prose, "until_id": Prose, "note_id": Note, "supersedes_
 def preview(db: Db, project_id: str | None, source: str, portable: PortableProject) -> ImportReport:
     project = _destination(db, project_id, source, portable)
     matches = match(db, project.id if project else None, source, portable)
-    return report_on(db, project, portable, matches, {})
+    comments = margin_comments.compared(db, project.id if project else None, portable, matches)
+    return report_on(db, project, portable, matches, {}, comments)
 
 
 def land(
@@ -38,8 +39,10 @@ def land(
     with blaming(source):
         saver.pieces(matches.roots, None)
         saver.entries(matches.entries)
-    report = report_on(db, project, portable, matches, saver.made)
+    comments = margin_comments.compared(db, project.id, portable, matches)
+    report = report_on(db, project, portable, matches, saver.made, comments)
     with blaming(source):
+        margin_comments.save(db, comments, saver.made)
         bible_and_tasks.save(db, project.id, portable, saver.by_key)
     noted = [saver.note_origin(arrival, source) for arrival in matches.arrivals]
     report.differences = [differences.describe(db, origin) for origin in noted if origin.offered]
@@ -103,11 +106,10 @@ class _ImportSaver:
                 self.db,
                 self.project_id,
                 arrival.title,
-                arrival.text,
                 kind=ProseKind(arrival.kind),
                 parent_id=parent_id,
                 before_id=before_id,
-                tags=arrival.fields.get("tags", ()),
+                **{name: value for name, value in arrival.fields.items() if name != "title"},
             )
         return self.made[arrival]
 

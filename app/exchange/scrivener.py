@@ -1,12 +1,24 @@
 """A Scrivener project: the draft in binder order, and everything else as notes."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element
 
 from app.core.errors import Invalid, TooMuch
-from app.exchange import chapters, documents, limits, obsidian, rich, rtf, splitting, text, xmltree
-from app.exchange.blocks import CHAPTER, SCENE, Document, joined
+from app.exchange import (
+    chapters,
+    documents,
+    limits,
+    markup,
+    obsidian,
+    placeholders,
+    rich,
+    rtf,
+    splitting,
+    text,
+    xmltree,
+)
+from app.exchange.blocks import CHAPTER, SCENE, Document, PortableComment, joined
 from app.exchange.bundle import Bundle
 from app.exchange.naming import blaming, stem, suffix
 from app.exchange.portable_project import PortableProject, PortableProse
@@ -19,7 +31,9 @@ _ANNOTATION = re.compile(
 _PRESERVED = re.compile(rb"\\\{\\\\Scrv_ps=|\\\\end_Scrv_ps\\\}")
 _LINKED_IMAGE = re.compile(rb"\\\{\$SCRImageLink.{0,500}?\\\}")
 _WRITTEN = ("Text", "Folder", "DraftFolder", "ResearchFolder")
-_MARKS = ("LabelID", "StatusID")
+_NO_STATUS = "-1"
+_LINK = "scrivcmt://"
+_EMPTY_LINK = rb'{\field{\*\fldinst{HYPERLINK "%b"}}{\fldrslt \uc0\u%d }}'
 _FILES = {
     "content": ("Files/Data/{}/content.rtf", "Files/Docs/{}.rtf"),
     "notes": ("Files/Data/{}/notes.rtf", "Files/Docs/{}_notes.rtf"),
@@ -41,8 +55,17 @@ def read(bundle: Bundle, binder: str) -> PortableProject:
     if root.find("Binder") is None:
         raise Invalid(f"{binder} has no binder.")
     keywords = {one.get("ID"): one.findtext("Title", "") for one in root.iter("Keyword")}
+    statuses = {
+        one.get("ID"): (one.text or "").strip()
+        for one in root.iterfind("StatusSettings//Status")
+        if one.get("ID") != _NO_STATUS
+    }
     reader = _ScrivenerReader(
-        bundle, PortableProject(stem(binder)), keywords, len(list(root.iter("BinderItem")))
+        bundle,
+        PortableProject(stem(binder)),
+        keywords,
+        statuses,
+        len(list(root.iter("BinderItem"))),
     )
     for item in root.iterfind("Binder/BinderItem"):
         match item.get("Type"):
@@ -59,7 +82,7 @@ def read(bundle: Bundle, binder: str) -> PortableProject:
     reader.the_rest()
     reader.portable.left_out += rich.tally(
         {
-            "Labels and statuses": sum(len(root.findall(f".//MetaData/{tag}")) for tag in _MARKS),
+            "Labels": len(root.findall(".//MetaData/LabelID")),
             "Snapshots": sum(
                 name.startswith("Snapshots/") and suffix(name) == ".rtf" for name in bundle.files
             ),
@@ -87,6 +110,7 @@ class _ScrivenerReader:
     bundle: Bundle
     portable: PortableProject
     keywords: dict[str | None, str]
+    statuses: dict[str | None, str]
     total: int
     done: int = field(default=0, init=False)
     compiles_all: bool = field(default=True, init=False)
@@ -96,22 +120,26 @@ class _ScrivenerReader:
         pieces = []
         for item in _children(folder, depth):
             title, content = _title(item), self._content(item, is_prose=True)
-            self._note(f"{_key(item)}/notes", f"Notes on “{title}”", self._remarks(item))
+            self._note(f"{_key(item)}/notes", f"Notes on “{title}”", self._notes(item))
             tags = [self.keywords.get(one.text, "") for one in item.iterfind("Keywords/KeywordID")]
             kind = CHAPTER if item.get("Type") == "Folder" else SCENE
-            children = self.draft(item, depth + 1)
+            piece = PortableProse(
+                kind, title, content, self.draft(item, depth + 1), tags, _key(item)
+            )
+            piece.synopsis = self._synopsis(item) or None
+            piece.status = self.statuses.get(item.findtext("MetaData/StatusID"))
             is_compiled = self.compiles_all or item.find(_COMPILED) is not None
-            if not is_compiled and (content or not children):
+            if not piece.children:
+                piece.left_out = None if self.compiles_all else not is_compiled
+            elif content and not is_compiled:  # Leaving it out would take its children too.
+                piece.text = ""
                 self.portable.notes += obsidian.notes(_key(item), title, content)
                 self.portable.left_out.append(f"{title}: not included in Compile, so it is a note")
-            if is_compiled or children:
-                pieces.append(
-                    PortableProse(kind, title, content * is_compiled, children, tags, _key(item))
-                )
+            pieces.append(piece)
         return pieces
 
     def research(self, item: Element, depth: int, *, alone: bool = False) -> None:
-        texts = filter(None, [self._content(item), self._remarks(item)])
+        texts = filter(None, [self._content(item), self._synopsis(item), self._notes(item)])
         body = "\n\n".join(texts)
         if not body and item.get("Type") == "Text":
             self.portable.left_out.append(f"{_title(item)}: an empty document outside the draft")
@@ -123,7 +151,7 @@ class _ScrivenerReader:
         """The project's own notes; and what lies beside `Files`, which is Scrivener's business."""
         for name in filter(documents.is_document, self.bundle.names()):
             if name.startswith(_PROJECT_NOTES) and suffix(name) == ".rtf":
-                self._note(name, "Project notes", self._rtf(name, name, {}))
+                self._note(name, "Project notes", self._plain(name, name))
             elif name == "Files/version.txt" or not name.startswith("Files/"):
                 self.portable.passed_over.add(name)
                 if not name.startswith(("Files/", "Snapshots/", "Settings/", "QuickLook/")):
@@ -152,47 +180,77 @@ class _ScrivenerReader:
                 for end in documents.PLAIN + documents.RICH
                 if end != ".rtf"
             }
-        return self._rtf(self.file(item, "content"), _title(item), self._footnotes(item), is_prose)
-
-    def _remarks(self, item: Element) -> str:
-        synopsis = ""
-        if name := self.file(item, "synopsis"):
-            with blaming(f"The synopsis of “{_title(item)}”"):
-                synopsis = text.decode(self.bundle.read(name)).strip()
-        return "\n\n".join(
-            filter(None, [synopsis, self._rtf(self.file(item, "notes"), _title(item), {})])
-        )
-
-    def _footnotes(self, item: Element) -> dict[str, str]:
-        """Those of the inspector, which it keeps in one file with the comments."""
-        name, found = self.file(item, "comments"), {}
-        for comment in xmltree.parse(self.bundle, name).iter("Comment") if name else ():
-            with blaming(f"A comment on “{_title(item)}”"):
-                said = joined(rtf.read((comment.text or "").strip().encode()).blocks)
-            if comment.get("Footnote") == "Yes":
-                found[f"scrivcmt://{comment.get('ID')}"] = said
-            else:
-                left_out = rich.comment(said, comment.get("Author", ""))
-                self.portable.left_out.append(f"{_title(item)}: {left_out}")
-        return found
-
-    def _rtf(
-        self, name: str | None, title: str, footnotes: dict[str, str], is_prose: bool = False
-    ) -> str:
-        if name is None:
-            return ""
-        with blaming(f"“{title}”"):
-            data, images = _LINKED_IMAGE.subn(b"", self.bundle.read(name))
-            document = rtf.read(_as_ordinary_rtf(data), footnotes) if data else Document([])
-        document.left_out += rich.tally({rich.LINKED_IMAGES: images})
-        self.portable.add_remarks(title, document)
+        footnotes, comments = self._inspector(item)
+        document = _rtf(self.bundle, self.file(item, "content"), _title(item), footnotes, comments)
+        if not is_prose:
+            document.leave_out_comments()
+        document.comments = [replace(one, within=_key(item)) for one in document.comments]
+        self.portable.add_remarks(_title(item), document)
         return joined(
             splitting.with_breaks_for_blanks(document.blocks) if is_prose else document.blocks
         )
 
+    def _synopsis(self, item: Element) -> str:
+        name = self.file(item, "synopsis")
+        with blaming(f"The synopsis of “{_title(item)}”"):
+            return text.decode(self.bundle.read(name)).strip() if name else ""
+
+    def _notes(self, item: Element) -> str:
+        return self._plain(self.file(item, "notes"), _title(item))
+
+    def _plain(self, name: str | None, title: str) -> str:
+        document = _rtf(self.bundle, name, title, {}, {})
+        document.leave_out_comments()
+        self.portable.add_remarks(title, document)
+        return joined(document.blocks)
+
+    def _inspector(self, item: Element) -> tuple[dict[str, str], dict[str, PortableComment]]:
+        """Its footnotes and its comments, each by the address that the text links to."""
+        name, footnotes, comments = self.file(item, "comments"), {}, {}
+        for comment in xmltree.parse(self.bundle, name).iter("Comment") if name else ():
+            with blaming(f"A comment on “{_title(item)}”"):
+                said = joined(rtf.read((comment.text or "").strip().encode()).blocks)
+            address = f"{_LINK}{comment.get('ID')}"
+            if comment.get("Footnote") == "Yes":
+                footnotes[address] = said
+            else:
+                comments[address] = PortableComment(markup.plain(said), comment.get("Author", ""))
+        return footnotes, comments
+
+
+def _rtf(
+    bundle: Bundle,
+    name: str | None,
+    title: str,
+    footnotes: dict[str, str],
+    comments: dict[str, PortableComment],
+) -> Document:
+    with blaming(f"“{title}”"):
+        data, images = _LINKED_IMAGE.subn(b"", bundle.read(name) if name else b"")
+        data, annotations = _with_annotations_linked(_as_ordinary_rtf(data))
+        document = rtf.read(data, footnotes) if data else Document([])
+    document.left_out += rich.tally({rich.LINKED_IMAGES: images})
+    document.comments = [
+        replace(document.linked.get(address, one), text=one.text, author=one.author)
+        for address, one in (comments | annotations).items()
+        if one.text.strip()
+    ]
+    return document
+
 
 def _as_ordinary_rtf(data: bytes) -> bytes:
-    """Scrivener spells out its styles, footnotes and annotations in the text itself."""
+    """Scrivener spells out its styles and footnotes in the text itself."""
     data = _PRESERVED.sub(b"{}", _STYLE_TAG.sub(b"{}", data))
-    data = _INLINE_FOOTNOTE.sub(rb"{\\footnote \1}", data)
-    return _ANNOTATION.sub(rb"{\\*\\annotation \1}", data)
+    return _INLINE_FOOTNOTE.sub(rb"{\\footnote \1}", data)
+
+
+def _with_annotations_linked(data: bytes) -> tuple[bytes, dict[str, PortableComment]]:
+    """Each annotation in the text becomes what a comment is: a link, and what it leads to."""
+    annotations: dict[str, PortableComment] = {}
+
+    def linked(found: re.Match[bytes]) -> bytes:
+        address = f"{_LINK}annotation-{len(annotations)}"
+        annotations[address] = PortableComment(markup.plain(rtf.fragment(found[1], data)))
+        return _EMPTY_LINK % (address.encode(), ord(placeholders.BLANK))
+
+    return _ANNOTATION.sub(linked, data), annotations

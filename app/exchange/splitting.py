@@ -18,9 +18,10 @@ from app.exchange.blocks import (
 )
 from app.exchange.choices import UNMENDED, Mending
 from app.exchange.naming import place, stem
-from app.exchange.portable_project import PortableProject, PortableProse
+from app.exchange.portable_project import PortableEntry, PortableProject, PortableProse
 
 _BYLINE = re.compile(r"(?:By|by|BY)(?: [^\Wa-z][\w.'’-]*){1,5}")
+_TITLE_PAGE_LINES = 12
 
 
 def split(document: Document, name: str, mending: Mending = UNMENDED) -> PortableProject:
@@ -39,12 +40,17 @@ def split(document: Document, name: str, mending: Mending = UNMENDED) -> Portabl
         else:
             (sections[-1][1] if sections else opening).append(block)
     title = title or _title_above_a_byline(opening)
+    notes = []
+    if sections and title and _is_title_page(opening):
+        notes, opening = [PortableEntry(f"{name}#title", f"Title page\n\n{joined(opening)}")], []
     pieces = _scenes(opening, sections_follow=bool(sections), title=title, name=stem(name))
     pieces += _nested(sections, is_labelled=is_labelled)
     footnotes.bring_home(pieces)
     return PortableProject(
         title,
         pieces,
+        notes,
+        comments=list(document.comments),
         left_out=list(document.left_out),
         set_aside=list(document.set_aside),
         blocks={name: found},
@@ -98,6 +104,14 @@ def with_breaks_for_blanks(blocks: list[Block]) -> list[Block]:
 def _title_above_a_byline(opening: list[Block]) -> str:
     lines = [headings.title_of(block) for block in opening[:2]]
     return lines[0] if len(lines) == 2 and _BYLINE.fullmatch(lines[1]) else ""
+
+
+def _is_title_page(opening: list[Block]) -> bool:
+    """A few short lines with a byline among them. An epigraph or a prologue is part of the book."""
+    lines = [headings.title_of(block) for block in opening]
+    is_brief = len(lines) <= _TITLE_PAGE_LINES and all(lines)
+    others = [line for line in lines if not _BYLINE.fullmatch(line)]
+    return is_brief and others != lines and not any(map(ends_a_sentence, others))
 
 
 def _passages(blocks: list[Block]) -> list[str]:

@@ -11,8 +11,8 @@ from itertools import count
 import jinja2
 
 from app.core.words import ProseKind
-from app.exchange import labels
-from app.exchange.blocks import BREAK, is_break
+from app.exchange import docx_comments, labels
+from app.exchange.blocks import BREAK, PortableComment, is_break
 from app.exchange.passages import NOT_IN_XML, Paragraph, Passage, StyledRun, directed
 from app.exchange.portable_project import PortableProject, PortableProse
 
@@ -38,13 +38,14 @@ class Section:
     label: Paragraph
     paragraphs: list[Paragraph] = field(default_factory=list)
     footnotes: dict[int, list[Paragraph]] = field(default_factory=dict)
+    comments: dict[int, PortableComment] = field(default_factory=dict)
     inside: list["Section"] = field(default_factory=list)
     number: int = 0
 
 
 def sections(portable: PortableProject) -> list[Section]:
     """In reading order. A part's own are also `inside` it."""
-    setter = _Setter(portable.scene_titles)
+    setter = _Setter(portable.scene_titles, portable.comments)
     tops = [setter.section(piece, 0) for piece in portable.pieces]
     every = [section for top in tops for section in (top, *top.inside)]
     for number, section in enumerate(every, 1):
@@ -61,13 +62,14 @@ def is_rtl(book: list[Section]) -> bool:
 @dataclass
 class _Setter:
     scene_titles: bool
+    comments: list[PortableComment]
     footnotes: Iterator[int] = field(default_factory=lambda: count(1))
     pieces: Iterator[int] = field(default_factory=lambda: count(1))
 
     def section(self, piece: PortableProse, depth: int) -> Section:
         label = self._label(piece, depth, is_titled=True)
         section = Section(piece.title, piece.kind is ProseKind.PART, depth > 0, label)
-        section.paragraphs = Passage(piece.text, self.footnotes, section.footnotes).paragraphs
+        section.paragraphs = self._passage(piece, section)
         if section.is_part:
             section.inside = [self.section(child, depth + 1) for child in piece.children]
             return section
@@ -75,11 +77,18 @@ class _Setter:
         for scene in piece.children:
             is_titled = self.scene_titles and not scene.is_nameless
             shown = [Paragraph("scene", [StyledRun(scene.title)])] * is_titled
-            shown += Passage(scene.text, self.footnotes, section.footnotes).paragraphs
+            shown += self._passage(scene, section)
             section.paragraphs += [Paragraph("break")] * (has_begun and bool(shown))
             section.paragraphs += [self._label(scene, depth + 1, is_titled=is_titled), *shown]
             has_begun |= bool(shown)
         return section
+
+    def _passage(self, piece: PortableProse, section: Section) -> list[Paragraph]:
+        paragraphs = Passage(piece.text, self.footnotes, section.footnotes).paragraphs
+        if own := {n: one for n, one in enumerate(self.comments, 1) if one.within == piece.key}:
+            docx_comments.set_into(paragraphs, own)
+            section.comments |= own
+        return paragraphs
 
     def _label(self, piece: PortableProse, depth: int, *, is_titled: bool) -> Paragraph:
         number = next(self.pieces)

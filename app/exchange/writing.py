@@ -18,10 +18,12 @@ class Written:
     data: bytes
 
 
-def write(portable: PortableProject, format: ExportFormat) -> Written:
+def write(portable: PortableProject, format: ExportFormat, *, comments: bool = False) -> Written:
+    """With `comments`, a docx carries those in the margin."""
     name = file_name(portable.title)
     if format != "project":
-        portable = replace(portable, pieces=private.published(portable.pieces))
+        carried = portable.comments if comments and format == "docx" else []
+        portable = replace(portable, pieces=private.published(portable.pieces), comments=carried)
     match format:
         case "md":
             return Written(f"{name}.md", "text/markdown", markdown.write(portable))

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from sqlmodel import col, select
 
 from app.core.errors import Invalid
-from app.core.words import BookPass, JobState, ProposalKind
+from app.core.words import HAVE_CONSEQUENCES, BookPass, JobState
 from app.jobs import records
 from app.store import coverage, findings
 from app.store.database import Db, get
 from app.store.tables import Intent, Job, Project, Proposal, Prose
-
-HAVE_CONSEQUENCES = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.OUTLINE)
 
 
 def start_continuity(db: Db, subject: Project | Prose) -> Job:

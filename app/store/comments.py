@@ -32,7 +32,9 @@ def make(
 
 
 def edit(db: Db, comment: Comment, *, base: int | None = None, text: str | None = None) -> Comment:
-    return revisions.revise(db, comment, base=base, text=comment.text if text is None else _text(text))
+    return revisions.revise(
+        db, comment, base=base, text=comment.text if text is None else _text(text)
+    )
 
 
 def trash(db: Db, comment: Comment) -> Comment:

@@ -10,7 +10,8 @@ from app.core.words import ProseKind
 from app.store.database import Db
 
 _ROWS = """SELECT id, parent_id, kind, title, words, tags, removed,
-           substr(synopsis, 1, 400), status, left_out FROM prose WHERE project_id = ? ORDER BY position"""
+           substr(synopsis, 1, 400), status, left_out FROM prose
+           WHERE project_id = ? ORDER BY position"""
 _KINDS = {kind.value: kind for kind in ProseKind}
 
 
@@ -64,7 +65,18 @@ class Outline:
         # Nearly every page of a manuscript reads this, so it goes around the ORM.
         children = defaultdict(list)
         rows = db.connection().exec_driver_sql(_ROWS, (project_id,)).all()
-        for prose_id, parent_id, kind, title, words, tags, removed, synopsis, status, left_out in rows:
+        for (
+            prose_id,
+            parent_id,
+            kind,
+            title,
+            words,
+            tags,
+            removed,
+            synopsis,
+            status,
+            left_out,
+        ) in rows:
             own_tags = tuple(json.loads(tags)) if tags != "[]" else ()
             node = Node(
                 prose_id, parent_id, _KINDS[kind], title, words, own_tags, removed=bool(removed)

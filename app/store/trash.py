@@ -110,7 +110,7 @@ def typed_into(db: Db) -> dict[str, list[autosave.KeptAside]]:
 
 
 def restore(db: Db, record_id: str) -> Trashable:
-    """Bring something back, and the project, scene or entry that holds it if that is in the trash."""
+    """Bring something back, and whatever holds it if that is in the trash too."""
     found = (db.get(table, record_id) for table in get_args(Trashable))
     record = cast(Trashable | None, next(filter(None, found), None))
     if record is None:

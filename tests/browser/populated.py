@@ -6,6 +6,7 @@ from app import sample
 from app.remote import devices, setting_up
 from app.remote.device_registry import DeviceRegistry
 from tests import stocking
+from tests.revising import revision
 from tests.scripted import ScriptedJudge, literal, objecting_to, reading, scripted
 from tests.speech.helpers import dictate, hears
 from tests.tools.tool_session import ToolSession
@@ -31,7 +32,16 @@ def populate(mentat, searxng):
     pages = {name: f"/{name}" for name in ("review", "models", "voice", "backups", "import")}
     pages |= {name: f"{project}/{name}" for name in ("prose", "drift", "export")}
     pages |= {"home": "/", "project": project, "search": "/search?q=ferry", "error": "/nowhere"}
-    for fill in (manuscript, imports, ideas, talk, dictations, remote_access, stocking.stock):
+    for fill in (
+        manuscript,
+        imports,
+        ideas,
+        talk,
+        dictations,
+        remote_access,
+        stocking.stock,
+        revision,
+    ):
         pages |= fill(mentat, project)
     return pages | tools(mentat, searxng)
 

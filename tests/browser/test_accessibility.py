@@ -64,6 +64,12 @@ def tour(page, paths):
     yield "editor-menu"
     press(page, "Name, describe or move")
     yield "editor-arranging"
+    press(page, "Close")
+    page.get_by_role("link", name="Beside", exact=True).click()
+    page.get_by_role("link", name="Contradictions").click()
+    page.get_by_text("Does the draft contradict itself?").wait_for()
+    yield "editor-beside"
+    press(page, "Close")
 
     page.goto(paths["project"])
     page.get_by_role("link", name="Search", exact=True).click()

@@ -1,6 +1,5 @@
 """Writing, checking and going back, in the editor."""
 
-import re
 import threading
 
 import pytest
@@ -116,8 +115,7 @@ def test_a_search_opens_on_its_sentence_which_can_be_interrogated(mentat, visit,
     expect(page.get_by_text("At the Café Noir")).to_be_in_viewport()
     assert page.evaluate("getSelection().toString()") == "At the Café Noir, she left."
     press(page, "Question it")
-    expect(page).to_have_url(re.compile("/sessions/"))
-    expect(page.locator(".turn").first).to_have_text("You: At the Café Noir, she left.")
+    expect(page.locator("#beside .turn").first).to_have_text("You: At the Café Noir, she left.")
 
 
 def test_focus_mode_leaves_the_text_and_its_save_state(mentat, visit, project, snap):

@@ -66,6 +66,7 @@ def test_scrivener_keeps_binder_order_and_makes_notes_of_the_rest(read):
     )
     chapter = item("C", "Ferry", tagged, item("A", "Waking"), kind="Folder")
     link = r'{\field{\*\fldinst{HYPERLINK "scrivcmt://F"}}{\fldrslt woke}}'
+    linked = r'{\field{\*\fldinst{HYPERLINK "scrivcmt://G"}}{\fldrslt She}}'
     comments = (
         f'<Comments><Comment ID="F" Footnote="Yes"><![CDATA[{rtf("At six.").decode()}]]></Comment>'
         f'<Comment ID="G" Author="Ed"><![CDATA[{rtf("Slow.").decode()}]]></Comment></Comments>'
@@ -90,7 +91,7 @@ def test_scrivener_keeps_binder_order_and_makes_notes_of_the_rest(read):
                 "Z/synopsis.txt": "She drowns.",
                 "Z/notes.rtf": rtf("Too early?"),
                 "A/content.rtf": rtf(
-                    rf"She {link}.\{{\\Scrv_annot \\color=1 \\text=Fix.\\end_Scrv_annot\}}"
+                    rf"{linked} {link}.\{{\\Scrv_annot \\color=1 \\text=Fix.\\end_Scrv_annot\}}"
                 ),
                 "A/content.comments": comments,
                 "T/content.rtf": rtf("Twice a day."),
@@ -106,12 +107,15 @@ def test_scrivener_keeps_binder_order_and_makes_notes_of_the_rest(read):
     assert portable.pieces[0].children[0].children[0].tags == ["dream"]
     assert texts(portable) == ["*Water*.[^1]\n\n[^1]: Salt.", "She woke[^1].\n\n[^1]: At six."]
     assert [note.text for note in portable.notes] == [
-        "Notes on “Dream”\n\nShe drowns.\n\nToo early?",
+        "Notes on “Dream”\n\nToo early?",
         "Tides\n\nTwice a day.",
     ]
+    assert portable.pieces[0].children[0].children[0].synopsis == "She drowns."
+    assert [(one.text, one.author, one.before.strip(), one.quote) for one in portable.comments] == [
+        ("Slow.", "Ed", "", "She"),
+        ("Fix.", "", "She woke.", ""),
+    ]
     assert portable.left_out == [
-        "Waking: A comment by Ed: “Slow.”",
-        "Waking: A comment: “Fix.”",
         "Map: an image",
         "Old: in Scrivener's trash",
     ]

@@ -57,8 +57,8 @@ def test_docx_keeps_its_outline_emphasis_and_footnotes_and_lists_the_rest(read):
         r"1\. Not \*a\* list, this",
         "Smoke.",
     ]
+    assert [(one.text, one.author) for one in portable.comments] == [("Cut this?", "Ed")]
     assert [line.partition(",")[0] for line in portable.left_out] == [
-        "A comment by Ed: “Cut this?”",
         "Underlining",
         "A chart",
         "A linked image (1 place)",

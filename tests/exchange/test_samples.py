@@ -6,6 +6,7 @@ import pytest
 
 from app.core.watch import Watch
 from app.exchange import reading
+from app.exchange.portable_project import walk
 from tests.exchange.importer import outline, printed, texts
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -74,12 +75,10 @@ LEFT_OUT = {
     "02c": ["Readings above characters, which are kept: “みなと”"],
     "06e": [".obsidian: Obsidian's settings"],
     "08b": ["An image"],
-    "08c": ["Outline: not included in Compile, so it is a note"],
 }
 NOTES = {
     "01": "Odile\n\nShe cannot swim.",
     "06e": "To do\n\n" + (SAMPLES / "06e-vault/To do.md").read_text().strip(),
-    "08c": "Outline\n\nNote to self: the miller did it.",
 }
 
 
@@ -112,3 +111,8 @@ def test_what_was_imported_is_found_without_its_accents(importer):
     importer.bring("a.md", (SAMPLES / "10-search.md").read_bytes())
     for query in ("Lukasz", "strasse", "Soren", "soeur", "unkind", "елка"):
         assert len(importer.api.get("/search", q=query)) == 1, query
+
+
+def test_what_scrivener_does_not_compile_is_kept_and_left_out_of_the_export():
+    left_out = [piece.text for piece, _ in walk(sample("08c").pieces) if piece.left_out]
+    assert left_out == ["Note to self: the miller did it."]

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from app.engine.abilities import Models
 from app.speech import audio
-from tests import harness, stocking
+from tests import harness, revising, stocking
 from tests.exchange.importer import Importer
 from tests.faults import audit
 from tests.scripted import ScriptedJudge, ScriptedWriter, credulous, objecting_to, reading
@@ -33,6 +33,9 @@ _TABLES = {
     "entries": "bibleentry",
     "facts": "fact",
     "tasks": "task",
+    "comments": "comment",
+    "findings": "finding",
+    "replacements": "replacement",
     "trash": "note WHERE removed",
 }
 """What the id names in a path that begins so."""
@@ -154,6 +157,7 @@ class Furnished:
         mentat.result(f"{project}/notes/merge")
         mentat.result("/inbox/sort")
         stocking.stock(mentat, project, words)
+        revising.revision(mentat, project, words)
 
 
 @contextmanager

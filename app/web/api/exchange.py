@@ -114,13 +114,14 @@ def export(
     author: str = "",
     language: str = "en",
     scene_titles: bool = True,
+    comments: bool = False,
 ) -> Response:
     from app.exchange import writing  # The formats' libraries would slow every start.
 
     portable = load_export.pack(
         db, get(db, Project, id), author, language, scene_titles=scene_titles
     )
-    written = writing.write(portable, format)
+    written = writing.write(portable, format, comments=comments)
     plain = written.name if written.name.isascii() else f"export.{written.name.rpartition('.')[2]}"
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(written.name)}"
     return Response(written.data, 200, {"Content-Disposition": disposition}, written.media_type)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from app.proposals import scope
 from app.store import intents
 from app.store.database import Db, get
 from app.store.intents import Scope
@@ -20,10 +21,10 @@ class Scoped(BaseModel):
     from_id: str | None = None
     until_id: str | None = None
 
-    def over(self, scope: Scope) -> Scope:
+    def over(self, earlier: Scope) -> Scope:
         """A field that was not sent keeps its value; null clears it."""
         return replace(
-            scope, **self.model_dump(include=set(Scoped.model_fields), exclude_unset=True)
+            earlier, **self.model_dump(include=set(Scoped.model_fields), exclude_unset=True)
         )
 
 
@@ -42,7 +43,7 @@ def list_intents(id: str, db: ReadOnlyDb, retired: bool = False) -> list[Intent]
 
 @router.post("/projects/{id}/intents", status_code=201)
 def commit_intent(id: str, body: NewIntent, write: Write) -> Intent:
-    return write(lambda db: intents.commit(db, id, body.text, body.over(Scope())))
+    return write(lambda db: scope.offer(db, intents.commit(db, id, body.text, body.over(Scope()))))
 
 
 @router.get("/intents/{id}")
@@ -54,7 +55,8 @@ def read_intent(id: str, db: ReadOnlyDb) -> Intent:
 def edit_intent(id: str, body: IntentEdit, write: Write) -> Intent:
     def edit(db: Db) -> Intent:
         intent = get(db, Intent, id)
-        scope = body.over(intents.scope_of(intent))
-        return intents.edit(db, intent, scope=scope, **body.arguments(*Scoped.model_fields))
+        applies = body.over(intents.scope_of(intent))
+        intents.edit(db, intent, scope=applies, **body.arguments(*Scoped.model_fields))
+        return scope.offer(db, intent)
 
     return write(edit)

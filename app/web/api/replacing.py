@@ -1,7 +1,7 @@
 """Find and replace in a whole manuscript."""
 
-from pydantic import BaseModel
 from fastapi import APIRouter
+from pydantic import BaseModel
 
 from app.store import replacing
 from app.store.database import get

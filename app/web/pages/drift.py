@@ -19,7 +19,7 @@ from app.store.reports import Cell, Drift, Standings
 from app.store.tables import CheckReport, Intent, Job, Project, Prose
 from app.web.depends import Write
 from app.web.page import Field, Page
-from app.web.pages.findings import Skip
+from app.web.paging import Skip
 
 router = APIRouter()
 

@@ -181,4 +181,8 @@ def settle(
 @router.get("/projects/{id}/export")
 def offer_exports(id: str, page: Page) -> Response:
     project = get(page.db, Project, id)
-    return page.show("export.html", project, words=Outline.of(page.db, id).words)
+    written = [node for node in Outline.of(page.db, id) if node.own_words]
+    words = sum(node.own_words for node in written if not node.left_out)
+    return page.show(
+        "export.html", project, words=words, left_out=sum(node.left_out for node in written)
+    )

@@ -1,8 +1,10 @@
 """The lists that the passes over a manuscript make: continuity, consequences and the argument."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query
+from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.words import BookPass
@@ -12,19 +14,31 @@ from app.store.database import Db, get
 from app.store.outline import Outline
 from app.store.tables import Finding, Intent, Project, Proposal, Prose
 from app.web.depends import Write
-from app.web.finding_lists import FindingList
 from app.web.page import Page
+from app.web.paging import Paging, Skip
 
 router = APIRouter()
 
-Skip = Annotated[int, Query(ge=0, le=10**9)]
+_AT_ONCE = 50
+
+
+@dataclass(frozen=True)
+class FindingList:
+    outline: Outline
+    items: Sequence[Finding]
+    """One page of them, with what is settled last."""
+    paging: Paging
+    open: int
 
 
 def _list(
     db: Db, project: Project, kind: BookPass, skip: int, subject_id: str | None = None
 ) -> FindingList:
     outline = Outline.of(db, project.id)
-    return FindingList.of(outline, findings.of(db, outline, project.id, kind, subject_id), skip)
+    found = findings.of(db, outline, project.id, kind, subject_id)
+    paging = Paging(len(found), _AT_ONCE, skip)
+    shown = paging.of(sorted(found, key=lambda one: one.settled))
+    return FindingList(outline, shown, paging, sum(not one.settled for one in found))
 
 
 @router.get("/projects/{id}/continuity")

@@ -5,8 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
+from app.proposals import scope
+from app.proposals.preview import preview
 from app.store import intents, revisions
-from app.store.database import find, get
+from app.store.database import Db, find, get
 from app.store.intents import Scope
 from app.store.outline import Outline
 from app.store.tables import Intent, Note, Project, Proposal
@@ -24,12 +26,13 @@ def list_intents(id: str, page: Page) -> Response:
         intents=intents.of(page.db, id)[::-1],
         retired=intents.of(page.db, id, retired=True)[::-1],
         outline=Outline.of(page.db, id),
+        offers=[preview(page.db, one) for one in scope.waiting(page.db, id)],
     )
 
 
 @router.post("/projects/{id}/intents")
 def commit(id: str, page: Page, write: Write, text: Field = "") -> Response:
-    write(lambda db: intents.commit(db, id, text))
+    write(lambda db: scope.offer(db, intents.commit(db, id, text)))
     return page.stay()
 
 
@@ -44,6 +47,9 @@ def show_intent(id: str, page: Page) -> Response:
         proposal=db.get(Proposal, intent.proposal_id) if intent.proposal_id else None,
         note=find(db, Note, intent.note_id) if intent.note_id else None,
         superseded=find(db, Intent, intent.supersedes_id) if intent.supersedes_id else None,
+        offers=[
+            preview(db, one) for one in scope.waiting(db, intent.project_id) if id in one.bases
+        ],
         history=revisions.wordings(db, id),
     )
 
@@ -59,12 +65,15 @@ def edit(
     from_id: Field = "",
     until_id: Field = "",
 ) -> Response:
-    scope = Scope(tag, from_id, until_id)
-    write(lambda db: intents.edit(db, get(db, Intent, id), base=revision, text=text, scope=scope))
+    def change(db: Db) -> Intent:
+        intent, applies = get(db, Intent, id), Scope(tag, from_id, until_id)
+        return scope.offer(db, intents.edit(db, intent, base=revision, text=text, scope=applies))
+
+    write(change)
     return page.stay()
 
 
 @router.post("/intents/{id}/retire")
 def retire(id: str, page: Page, write: Write, retired: Annotated[bool, Form()]) -> Response:
-    write(lambda db: intents.edit(db, get(db, Intent, id), retired=retired))
+    write(lambda db: scope.offer(db, intents.edit(db, get(db, Intent, id), retired=retired)))
     return page.stay()

@@ -8,7 +8,17 @@ from fastapi.responses import Response
 from app.core.diff import condensed, diff
 from app.core.words import BookPass
 from app.jobs import interrogating, passes
-from app.store import autosave, comments, coverage, findings, merged, prose, sessions, snapshots, sparring
+from app.store import (
+    autosave,
+    comments,
+    coverage,
+    findings,
+    merged,
+    prose,
+    sessions,
+    snapshots,
+    sparring,
+)
 from app.store.autosave import Keep, Sitting
 from app.store.database import Db, find, get
 from app.store.outline import Outline

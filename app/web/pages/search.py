@@ -17,6 +17,8 @@ router = APIRouter()
 _PLACES = {
     "Throw an idea": "/",
     "Review proposals": "/review",
+    "All tasks": "/tasks",
+    "Settings": "/settings",
     "Import a project": "/import",
     "Voice cards": "/voice",
     "Tools": "/tools",
@@ -29,6 +31,8 @@ _IN_A_PROJECT = {
     "Notes": "/notes",
     "Intents": "/intents",
     "Manuscript": "/prose",
+    "Story bible": "/bible",
+    "Tasks": "/tasks",
     "Check against intents": "/drift",
     "Check continuity": "/continuity",
     "Consequences of a change": "/consequences",

@@ -5,6 +5,10 @@
   {%- for run in paragraph | directed %}
     {%- if run.footnote -%}
       <w:r><w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr><w:footnoteReference w:id="{{ run.footnote }}"/></w:r>
+    {%- elif run.opens_comment -%}
+      <w:commentRangeStart w:id="{{ run.opens_comment }}"/>
+    {%- elif run.closes_comment -%}
+      <w:commentRangeEnd w:id="{{ run.closes_comment }}"/><w:r><w:commentReference w:id="{{ run.closes_comment }}"/></w:r>
     {%- else -%}
       <w:r>
       {%- if run.styles or run.is_rtl -%}

@@ -1,0 +1,135 @@
+"""Comments, synopses and scenes that are left out, on their way out and back."""
+
+import io
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.exchange.files import docx, paragraph, run, unzipped, zipped
+from tests.exchange.importer import Importer
+
+TEXT = "She said no. He *never* asked why.\n\nShe said no. The ferry left."
+SECOND = TEXT.rindex("no.")
+
+
+@pytest.fixture
+def scene(importer):
+    scene = importer.add("prose", title="Ash", text=TEXT)
+    path = f"/prose/{scene['id']}/comments"
+    importer.api.post(path, text="Too flat?\nAsk <Ed>.", quote="no.", start=SECOND)
+    importer.api.post(path, text="Really?", quote="never* asked")
+    importer.api.post(path, text="Cut the whole scene?")
+    return scene
+
+
+def placed(importer):
+    return {one["text"]: (one["quote"], one["start"]) for one in importer.get("comments")}
+
+
+def commented(key, *runs):
+    opens, closes = (f'<w:commentRange{end} w:id="{key}"/>' for end in ("Start", "End"))
+    return f'{opens}{"".join(runs)}{closes}<w:r><w:commentReference w:id="{key}"/></w:r>'
+
+
+def by_ed(*texts):
+    return "".join(
+        f'<w:comment w:id="{key}" w:author="Ed">{paragraph(text)}</w:comment>'
+        for key, text in enumerate(texts, 91)
+    )
+
+
+@pytest.mark.parametrize("format", ["md", "docx", "epub"])
+def test_comments_stay_private_unless_chosen(importer, scene, format):
+    data = importer.export(format).content
+    assert "Really?" not in str(data if format == "md" else unzipped(data))
+
+
+def test_word_is_given_each_comment_on_its_words(importer, scene):
+    parts = unzipped(importer.export("docx", comments=True).content)
+    body = ElementTree.parse(io.StringIO(parts["word/document.xml"]))
+    marks = {"commentRangeStart": "[", "commentRangeEnd": "]"}
+    shown = "".join(
+        marks.get(one.tag.partition("}")[2], (one.text or "").strip("\n")) for one in body.iter()
+    )
+    assert "[]She said no. He [never asked] why.She said [no.] The ferry left." in shown
+    assert "comments.xml" in parts["[Content_Types].xml"]
+
+    elsewhere = Importer(importer.api)
+    elsewhere.bring("Ash.docx", zipped(parts))
+    for text in ("Too flat?\nAsk <Ed>.", "Really?"):
+        assert placed(elsewhere)[text] == placed(importer)[text]
+
+
+def test_out_to_word_and_back_adds_only_the_editors_comments(importer, scene):
+    parts = unzipped(importer.export("docx", comments=True).content)
+    before = placed(importer)
+    importer.api.client.delete(f"/api/comments/{importer.get('comments')[1]['id']}")
+    edited = f'</w:t></w:r>{commented(91, run("old ferry"))}<w:r><w:t xml:space="preserve">'
+    parts["word/document.xml"] = parts["word/document.xml"].replace("ferry", edited)
+    parts["word/comments.xml"] = parts["word/comments.xml"].replace(
+        "</w:comments>", f"{by_ed('I added a word.')}</w:comments>"
+    )
+    [difference] = importer.bring("Ash.docx", zipped(parts))["differences"]
+    assert placed(importer).keys() == before.keys() - {"Really?"} | {"I added a word."}
+    assert placed(importer)["I added a word."] == ("ferry", TEXT.index("ferry"))
+
+    importer.settle(difference, "file")
+    assert importer.bring("Ash.docx", zipped(parts))["added"] == 0
+    assert placed(importer)["Too flat?\nAsk <Ed>."] == ("no.", SECOND)
+    assert importer.get("comments")[-1]["author"] == "Ed"
+
+
+def test_a_comment_on_a_title_a_comma_or_deleted_words_is_kept(importer):
+    deleted = "<w:del><w:r><w:delText>very </w:delText></w:r></w:del>"
+    file = docx(
+        paragraph("Rain", style="Heading1"),
+        paragraph("It rained on the ferry."),
+        paragraph(commented(91, run("The Ferry")), style="Heading1"),
+        paragraph("Late", commented(92, run(",")), " she was ", commented(93, deleted), "wet."),
+        comments=by_ed("Title?", "Comma?", "Cut."),
+    )
+    previewed = importer.bring("a.docx", file, preview=True)["notes"]
+    assert [(one["kind"], one["status"]) for one in previewed] == [("comment", "new")] * 3
+    assert placed(importer) == {}
+    importer.bring("a.docx", file)
+    assert placed(importer) == {"Title?": ("", None), "Comma?": ("Late", 0), "Cut.": ("was", 10)}
+    assert {one["prose_id"] for one in importer.get("comments")} == {importer.get("prose")[1]["id"]}
+
+
+def test_a_file_read_as_a_note_lists_its_comments(read):
+    file = docx(paragraph(commented(91, run("Tides."))), comments=by_ed("When?"))
+    assert read("a.docx", file, "notes").left_out == ["A comment by Ed: “When?”"]
+
+
+def test_the_whole_project_carries_comments_and_what_describes_a_scene(importer, scene):
+    details = {"synopsis": "She leaves.\n---\nHe stays: why?", "status": "Done", "left_out": True}
+    importer.api.patch(f"/prose/{scene['id']}", revision=1, **details)
+    exported, elsewhere = importer.export("project").content, Importer(importer.api)
+    elsewhere.bring("Ash.zip", exported)
+    assert placed(elsewhere) == placed(importer)
+    assert details.items() <= elsewhere.get("prose")[0].items()
+    again = importer.bring("Ash.zip", exported)
+    assert (again["added"], again["changed"]) == (0, 0)
+
+
+@pytest.mark.parametrize("format", ["md", "docx", "epub"])
+def test_a_chapter_that_is_left_out_takes_its_scenes_and_their_comments(importer, scene, format):
+    chapter = importer.add("prose", kind="chapter", title="Cut", left_out=True)
+    importer.api.post(f"/prose/{scene['id']}/move", parent_id=chapter["id"])
+    importer.add("prose", title="Ford", text="The river rose.")
+    data = importer.export(format, comments=True).content
+    whole = str(data if format == "md" else unzipped(data))
+    assert "The river rose." in whole
+    assert not any(words in whole for words in ("Cut", "ferry left", "Really?"))
+
+
+@pytest.mark.parametrize(
+    ("more", "is_a_scene"), [("London\n\n", False), ("The tide waits for nobody.\n\n", True)]
+)
+def test_a_title_page_becomes_a_note_and_an_epigraph_stays(read, more, is_a_scene):
+    opening = f"THE FERRY\n\nBy A. Vane\n\n{more}"
+    portable = read("a.txt", f"{opening}Chapter 1\n\nIt rained.\n\nChapter 2\n\nIt cleared.")
+    assert len(portable.pieces) == 2 + is_a_scene
+    notes = [] if is_a_scene else [f"Title page\n\n{opening.strip()}"]
+    assert [note.text for note in portable.notes] == notes
+    assert (portable.title, portable.left_out) == ("THE FERRY", [])
