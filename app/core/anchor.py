@@ -66,10 +66,19 @@ class Edit:
         kept, old, new = [_Kept(0, 0, head)], head, head
         for change, text in diff(self.before[head:old_end], self.after[head:new_end]):
             if change == "kept":
-                kept.append(_Kept(old, new, len(text)))
+                self._keep(kept, _Kept(old, new, len(text)))
             old += 0 if change == "added" else len(text)
             new += 0 if change == "removed" else len(text)
-        return [*kept, _Kept(old_end, new_end, tail)]
+        self._keep(kept, _Kept(old_end, new_end, tail))
+        return kept
+
+    def _keep(self, kept: list[_Kept], stretch: _Kept) -> None:
+        """Words that were matched inside an insertion belong with those that they stood before."""
+        while len(kept) > 1 and (last := kept[-1]).old + last.length == stretch.old:
+            if not self.after.endswith(self.before[last.old : stretch.old], 0, stretch.new):
+                break
+            stretch = _Kept(kept.pop().old, stretch.new - last.length, last.length + stretch.length)
+        kept.append(stretch)
 
     def _around(self, old: int) -> tuple[_Kept, _Kept]:
         """The last kept stretch that starts at or before a place, and the next one."""

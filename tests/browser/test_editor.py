@@ -40,7 +40,7 @@ def test_composed_text_is_saved_and_counted(mentat, visit, project):
     expect(page.locator("#counts")).to_contain_text("1 word")  # The page refreshed mid-word.
     page.keyboard.insert_text("你好")
     page.keyboard.type("，world")
-    expect(page.locator("#counts")).to_have_text("3 words · chapter 5 · book 9")
+    expect(page.locator("#counts")).to_have_text("3 words · chapter 5 · manuscript 9")
     expect(page.locator("#rows .figure")).to_have_text(["5", "3", "4"])
     assert mentat.get(scene)["text"] == "你好，world"
 

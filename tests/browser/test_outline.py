@@ -119,6 +119,7 @@ def test_a_scene_is_added_and_its_chapter_trashed_and_restored(mentat, visit, bo
     press(page, "Move to the trash")
     expect(page.get_by_role("link", name="Import")).to_be_visible()
     expect_shape(page, "Two .Storm")
+    page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Trash").click()
     press(page, "Restore")
     expect(page.get_by_text("The trash is empty")).to_be_visible()
