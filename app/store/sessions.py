@@ -30,7 +30,7 @@ def usable(db: Db, session_id: str) -> Session:
 def start_hardening(db: Db, note: Note) -> Session:
     """A note that is already being hardened goes on in the session that it has."""
     if note.project_id is None:
-        raise Invalid("File this note into a project before hardening it.")
+        raise Invalid("File this note into a project before questioning it.")
     if note.kind is EntryKind.CLIPPING:
         raise Invalid("That note is from the web. Throw your own idea, and pull it in with @.")
     get(db, Project, note.project_id)

@@ -54,7 +54,7 @@ def tour(page, paths):
         page.goto(path)
         if name.startswith("editor"):
             expect_state(page, re.compile("."))
-        elif name == "home":
+        elif name == "settings":
             page.get_by_text("Which reply would you want?").wait_for()
         yield name
 

@@ -100,6 +100,7 @@ def test_what_is_typed_into_a_trashed_scene_is_shown_in_the_trash(book, edit, sn
     book.on(chapter, prose.trash)
     type_on(page, " It voted.")
     expect_state(page, "aside")
+    page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Trash").click()
     expect(page.locator(".list .kept-aside")).to_contain_text(f"{COUNCIL} It voted.")
     snap(page, "typed-in-the-trash")

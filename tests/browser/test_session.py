@@ -169,7 +169,7 @@ def test_the_palette_finds_and_goes_and_an_at_sign_pulls_a_scene_in(open_mentat,
     expect(page.locator("#mentions")).to_contain_text("The crossing")
     snap(page, "mention")
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Talk it through").click()
+    page.locator("#throw").get_by_role("button", name="Question it").click()
     expect(page.locator(".reply")).to_be_visible()
     assert "One hinge was left." in mentat.models.writer.prompts[0][-1].text
 
