@@ -138,7 +138,7 @@ document.addEventListener("submit", async (event) => {
 }, { capture: true });
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("#focus")) setFocusMode(!root.matches(".focused"));
+  if (target.closest("#focus, [data-focuses]")) setFocusMode(!root.matches(".focused"));
   if (target.closest("#drawer, #shade")) setDrawer(!root.matches(".drawer"));
   if (target.closest("[data-next-finding]")) nextFinding(view);
   if (target.closest("[data-spars]")) element("spar").showModal();

@@ -78,7 +78,7 @@ function openDialog(record) {
   describePlace();
   dialog.showModal();
   // On a phone, focus in the name would raise the keyboard over the buttons that move.
-  if (id && matchMedia("(hover: none)").matches) form.elements.cancel.focus();
+  if (id && matchMedia("(hover: none)").matches) form.elements.cancel.focus({ preventScroll: true });
 }
 
 async function submit() {
