@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from app.core import limits
 from app.core.words import ProposalState
 from app.proposals import dictation, queue, review
 from app.proposals.bible import Ticks, mark
@@ -35,9 +36,13 @@ class Approval(BaseModel):
     def terms(self) -> dict[str, Any]:
         terms = {name: value for name, value in self if name not in ("shown", "left_out")}
         if self.shown is not None or self.left_out:
-            shown = None if self.shown is None else set(map(mark, self.shown))
-            terms["ticks"] = Ticks(shown, set(map(mark, self.left_out)))
+            shown = None if self.shown is None else _marks(self.shown)
+            terms["ticks"] = Ticks(shown, _marks(self.left_out))
         return terms
+
+
+def _marks(wordings: list[str]) -> set[str]:
+    return {mark(limits.checked(one, "An alias or a fact", limits.INTENT)) for one in wordings}
 
 
 def _shown(db: Db, proposal: Proposal) -> Proposal:
