@@ -16,7 +16,7 @@ from typing import Any
 from sqlmodel import col, func, select
 
 from app.core.anchor import Anchor
-from app.core.words import BookPass, ProposalKind
+from app.core.words import BookPass, Move, ProposalKind
 from app.store import anchors, coverage
 from app.store.bible import Fact
 from app.store.database import Db
@@ -62,7 +62,7 @@ def add(
     there = _placed(db, against) if against else None
     if (at and not here) or (against and not there):
         return
-    same = {
+    same: dict[str, Any] = {
         "kind": job.kind,
         "project_id": job.project_id,
         "subject_id": _subject_of(db, job),
@@ -74,6 +74,8 @@ def add(
         "against_id": against and against.id,
         "against_quote": against.quote if against else "",
     }
+    if job.kind == Move.CHECK:  # A sentence that is there twice drifts twice.
+        same["start"] = here.start if here else None
     # A tick belongs to the passage, however a later pass explains it.
     is_passage = job.kind == BookPass.CONSEQUENCES and at
     earlier = db.exec(select(Finding).filter_by(**same, **({} if is_passage else other))).first()

@@ -67,7 +67,7 @@ def described(db: Db, project_id: str) -> list[dict[str, Any]]:
 
 
 def of(db: Db, project_id: str, outline: Outline, under: str | None = None) -> list[IntentStatus]:
-    """Oldest first, over the manuscript or one part of it."""
+    """Oldest first, over the manuscript or one part of it. A promise is owed by no one part."""
     every = intents.of(db, project_id)
     scenes = {node.id: node for node in outline.under(under) if node.own_words}
     checked = _checked(db, project_id)
@@ -94,7 +94,7 @@ def of(db: Db, project_id: str, outline: Outline, under: str | None = None) -> l
             Anchor(report.prose_id, report.quote, report.start)
             if report and report.prose_id and report.prose_id in ids and report.start is not None
             else None,
-            bool(report and report.is_promise),
+            bool(report and report.is_promise and under is None),
             len(ids),
             len(ids.difference(*checked[intent.id, intent.text])),
         )

@@ -187,7 +187,13 @@ def test_pages_ask_no_other_host_for_anything(mentat, visit):
     page, hosts = visit(mentat), set()
     page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
     page.get_by_role("button", name="Try the sample project").click()
-    for name in ("Manuscript", "Check", "3 of 3 scenes not checked", "The crossing", "Edit the text"):
+    for name in (
+        "Manuscript",
+        "Check",
+        "2 of 2 scenes not checked",
+        "The crossing",
+        "Edit the text",
+    ):
         page.get_by_role("link", name=name, exact=True).first.click()
         page.wait_for_load_state()
     assert hosts == {page.url.split("/")[2]}

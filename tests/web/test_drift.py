@@ -12,6 +12,7 @@ from app.store import intent_statuses, reports
 from tests.harness import until
 from tests.proposals.project import Project
 from tests.scripted import UNRELATED, ScriptedJudge, objecting_to, scripted
+from tests.store.test_findings import Passes
 
 INTENT = "Mara cannot swim."
 DRIFT = "Mara swam across the river."
@@ -195,8 +196,21 @@ def test_only_a_sentence_that_is_still_there_earns_an_intent_a_tick(mentat, proj
     page = mentat.client.get(f"{project}/drift").text
     assert page.count("✓") == 1
     assert told in page
+    elsewhere = mentat.get(add(mentat, project, ""))["id"]
+    assert statuses(mentat, project, under=elsewhere) == ["clear"] * 3
 
     edit(mentat, scene, text=f"Snow fell all night. {told}")
     assert statuses(mentat, project) == ["unchecked", "unchecked", "kept"]
     edit(mentat, scene, text="Snow fell all night.")
     assert statuses(mentat, project) == ["unchecked"] * 3
+
+
+def test_a_drift_that_is_there_twice_is_stored_twice_and_follows_a_split(mentat):
+    book = Project(mentat.services.store)
+    intent, scene = book.intent(INTENT), book.scene("Ash", f"{DRIFT}\n\n{DRIFT}")
+    job, starts = Passes(book).job("check"), (0, scene.text.rindex(DRIFT))
+    with book.store.write() as db:
+        for start in starts:
+            reports.add_drift(db, job, Anchor(scene.id, DRIFT, start), intent.id, INTENT)
+    book.approve(book.restructure(Split(scene.id, scene.id, starts[1])))
+    assert standings(mentat, f"/projects/{book.id}") == ["drifts", "drifts"]

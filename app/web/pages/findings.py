@@ -64,7 +64,9 @@ def check_continuity(id: str, page: Page, write: Write) -> Response:
 
 @router.post("/prose/{id}/continuity")
 def check_continuity_of_prose(id: str, page: Page, write: Write) -> Response:
-    write(lambda db: passes.start_continuity(db, get(db, Prose, id)))
+    job = write(lambda db: passes.start_continuity(db, get(db, Prose, id)))
+    if len(Outline.of(page.db, job.project_id or "").under(id)) > 1:
+        return page.go(f"/projects/{job.project_id}/continuity")
     return page.stay()
 
 

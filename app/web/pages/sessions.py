@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
@@ -16,6 +16,7 @@ from app.jobs.tool_offers import offers
 from app.proposals import queue
 from app.proposals.preview import Preview, preview
 from app.store import prompt_log, sessions
+from app.store.citations import Citation, Citations
 from app.store.database import Db, find, get
 from app.store.outline import Outline
 from app.store.prompt_log import PromptLog
@@ -35,11 +36,8 @@ class Moment:
     turns: list[Turn] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)
     conflicts: list[Intent] = field(default_factory=list)
-
-    @property
-    def quotes(self) -> list[dict[str, Any]]:
-        """The sentences of the manuscript that the reply rests on."""
-        return list(((self.job and self.job.result) or {}).get("quotes", ()))
+    quotes: list[Citation] = field(default_factory=list)
+    """The sentences of the manuscript that the reply rests on."""
 
     @property
     def may_be_misread(self) -> bool:
@@ -85,11 +83,22 @@ def _show_conflicts(db: Db, moments: list[Moment]) -> None:
                 moment.conflicts.append(intent)
 
 
+def _show_quotes(db: Db, session: Session, moments: list[Moment]) -> Outline | None:
+    """Each where it is today. Gives the outline that places them, if there are any."""
+    citations = None
+    for moment in moments:
+        for one in ((moment.job and moment.job.result) or {}).get("quotes", ()):
+            citations = citations or Citations(db, session.project_id)
+            moment.quotes.append(citations.locate(one["prose_id"], one["quote"]))
+    return citations.outline if citations else None
+
+
 @router.get("/sessions/{id}")
 def show_session(id: str, page: Page) -> Response:
     db, session = page.db, get(page.db, Session, id)
     page.expect(Expected(session.project_id, id))
     moments = _moments(db, session)
+    outline = _show_quotes(db, session, moments)
     witnessed = prompt_log.kept_for(db, session.id)
     replies = [one.job for one in moments if one.job and one.job.id in witnessed]
     return page.show(
@@ -98,7 +107,7 @@ def show_session(id: str, page: Page) -> Response:
         session=session,
         note=find(db, Note, session.note_id) if session.note_id else None,
         moments=moments,
-        outline=Outline.of(db, session.project_id) if any(one.quotes for one in moments) else None,
+        outline=outline,
         offers=offers(db, moments[-1].turns if moments else []),
         log=db.get(PromptLog, replies[-1].id) if replies else None,
         witnessed=witnessed,
