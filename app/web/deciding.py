@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.core import limits
 from app.core.errors import Conflict
 from app.core.words import Move, ProposalKind, ProposalState
 from app.jobs import conflict_recheck, records, transcribing
@@ -24,6 +25,8 @@ def approve(
         conflict_recheck.after_change(db, services.model_manager, proposal.project_id)
         return proposal
 
+    if text is not None:  # It is stored, to be weighed, before it is approved.
+        limits.checked(text, "The wording", limits.PROSE)
     conflict_recheck.before_approval(services.store, services.model_manager, proposal_id, text)
     return write(decide)
 

@@ -30,6 +30,29 @@ def split(scene):
     return Split(scene.id, scene.id, scene.text.index(SECOND))
 
 
+def described(project):
+    return [(one.synopsis, one.status, one.left_out) for one in project.prose()]
+
+
+def test_both_halves_keep_the_status_and_stay_out_of_the_export(project, ash):
+    project.on(ash, prose.edit, synopsis="The fire.", status="Draft", left_out=True)
+    proposal = project.approve(project.restructure(split(ash)))
+    assert described(project) == [("The fire.", "Draft", True), ("", "Draft", True)]
+    project.on(project.prose()[1], prose.edit, synopsis="Bread.")
+    project.undo(proposal)
+    assert described(project) == [("The fire.\n\nBread.", "Draft", True)]
+
+
+def test_a_merge_keeps_every_synopsis_and_drops_no_text_from_the_export(project, ash, salt):
+    project.on(ash, prose.edit, synopsis="The fire.", left_out=True)
+    project.on(salt, prose.edit, synopsis="The vote.")
+    before = described(project)
+    proposal = project.approve(project.restructure(Merge((ash.id, salt.id))))
+    assert described(project) == [("The fire.\n\nThe vote.", "", False)]
+    project.undo(proposal)
+    assert described(project) == before
+
+
 def test_the_half_of_a_half_takes_the_next_number(project):
     project.approve(project.restructure(split(project.scene("Ash (2)", ASH))))
     assert [title for title, _ in project.texts()] == ["Ash (2)", "Ash (3)"]

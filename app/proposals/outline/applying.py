@@ -5,7 +5,7 @@ from dataclasses import asdict
 from app.core.errors import Invalid
 from app.moves.changes import NewOutline, Row
 from app.proposals import staleness
-from app.proposals.outline import rows, scopes
+from app.proposals.outline import details, rows, scopes
 from app.proposals.payloads import change_of
 from app.store import intents, prose, revisions
 from app.store.database import Db, get
@@ -36,6 +36,7 @@ def apply(db: Db, proposal: Proposal, text: str) -> None:
         if row.pieces or row.title != titles[row.id]:
             recut = row.text if row.pieces else None
             prose.edit(db, get(db, Prose, row.id), title=row.title, text=recut)
+    details.pass_on(db, change)
     for row_id in titles.keys() - {row.id for row in change.after}:
         take_out(db, get(db, Prose, row_id))
 

@@ -4,7 +4,7 @@ from app.core.errors import Conflict, Remedy
 from app.core.words import ProposalState
 from app.moves.changes import PARAGRAPH_BREAK, NewOutline, Row, SceneSlice
 from app.proposals import reverting
-from app.proposals.outline import rows, seams
+from app.proposals.outline import details, rows, seams
 from app.proposals.outline.applying import take_out
 from app.proposals.payloads import change_of
 from app.store import intents, merged, prose, revisions
@@ -40,6 +40,7 @@ def undo(db: Db, proposal: Proposal) -> None:
     for row_id in old.keys() & new.keys() & here.keys():
         if old[row_id].title != new[row_id].title == here[row_id].title:
             prose.edit(db, find(db, Prose, row_id), title=old[row_id].title)
+    details.take_back(db, proposal, change)
     reverting.revert(db, reverting.made_by(db, proposal, Intent))
     for row in reversed(change.after):
         if row.id not in old:
@@ -91,6 +92,9 @@ def _dissolve(db: Db, project_id: str, row: Row) -> None:
     if any(other.parent_id == row.id for other in rows.current(db, project_id)):
         prose.edit(db, record, text="")
         return
+    if row.pieces:
+        source = find(db, Prose, row.pieces[0].source_id)
+        details.add_synopsis(db, source, record.synopsis)
     take_out(db, record)
     for intent in intents.of(db, project_id):
         if intent.from_id == row.id:
