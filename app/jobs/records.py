@@ -70,9 +70,10 @@ def live(db: Db) -> list[Job]:
     return [job for job in db.exec(select(Job).where(_LIVE).order_by(col(Job.created))) if job.live]
 
 
-def about(db: Db, subject_id: str) -> list[Job]:
+def about(db: Db, subject_id: str, kind: str | None = None) -> list[Job]:
     """Oldest first."""
-    return list(db.exec(select(Job).where(Job.subject_id == subject_id).order_by(col(Job.created))))
+    query = select(Job).where(Job.subject_id == subject_id).order_by(col(Job.created))
+    return list(db.exec(query.where(Job.kind == kind) if kind else query))
 
 
 def about_the_inbox(db: Db) -> list[Job]:
