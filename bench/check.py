@@ -4,7 +4,6 @@ python -m bench.check FILE... [--novels DIR] [--storysumm FILE] [--model NAME] [
 """
 
 import json
-import re
 import time
 from collections import Counter
 from pathlib import Path
@@ -16,6 +15,7 @@ from app.engine.abilities import Models
 from app.moves.check import check
 from app.moves.results import Finding
 from bench import models as chosen
+from bench.novels import planted_in
 
 
 def findings(text: str, intents: list[str], models: Models) -> tuple[list[Finding], float]:
@@ -52,24 +52,12 @@ def score_passages(path: Path, models: Models, *, shown: bool) -> None:
     )
 
 
-def planted_in(novel: str, recipe: dict) -> str:
-    """A stretch of the novel, with each of the recipe's sentences after the words that it names."""
-
-    def locate(words: str, text: str) -> re.Match[str]:
-        return next(re.finditer(r"\s+".join(map(re.escape, words.split())), text))
-
-    text = novel[locate(recipe["first"], novel).start() :]
-    text = text[: locate(recipe["last"], text).end()]
-    places = [(locate(each["after"], text).end(), each["planted"]) for each in recipe["intents"]]
-    for at, sentence in sorted(places, reverse=True):
-        text = f"{text[:at]} {sentence}{text[at:]}"
-    return text
-
-
 def score_planted(path: Path, novels: Path, models: Models, *, shown: bool) -> None:
     sample = json.loads(path.read_bytes())
     planted = {each["text"]: each["planted"] for each in sample["intents"]}
-    text = sample.get("text") or planted_in((novels / sample["novel"]).read_text("utf-8"), sample)
+    text = sample.get("text") or planted_in(
+        (novels / sample["novel"]).read_text("utf-8"), sample, sample["intents"]
+    )
     found, first = findings(text, [*planted], models)
     right = [each for each in found if points_at(each, planted[each.intent_id], text)]
     missed = planted.keys() - {each.intent_id for each in right}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise, starmap
 
 from app.context.passages import joined, passages, window
 from app.context.project_state import Heading
@@ -44,19 +45,30 @@ class Book:
 
     def __init__(self, scenes: Sequence[Scene], outline: Sequence[Heading] = ()) -> None:
         self.scenes, self.outline = scenes, outline
-        self.sentences: list[Sentence] = []
-        self.passages: list[range] = []
-        self.extents: dict[str, range] = {}
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for scene in self.scenes for sentence in _divided(scene.text)[0]]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
+
+    @cached_property
+    def extents(self) -> dict[str, range]:
         """The sentences of each scene."""
-        self._scene_of: list[Scene] = []
-        for scene in scenes:
-            sentences, cut = _divided(scene.text)
-            first = len(self.sentences)
-            self.sentences += sentences
-            self._scene_of += [scene] * len(sentences)
-            self.passages += [range(first + one.start, first + one.stop) for one in cut]
-            self.extents[scene.id] = range(first, len(self.sentences))
-        self.texts = [sentence.text for sentence in self.sentences]
+        edges = accumulate((len(_divided(scene.text)[0]) for scene in self.scenes), initial=0)
+        return dict(
+            zip((one.id for one in self.scenes), starmap(range, pairwise(edges)), strict=True)
+        )
+
+    @cached_property
+    def passages(self) -> list[range]:
+        return [passage for scene in self.scenes for passage in self.passages_of(scene)]
+
+    @cached_property
+    def _scene_of(self) -> list[Scene]:
+        return [scene for scene in self.scenes for _ in self.extents[scene.id]]
 
     @cached_property
     def language(self) -> str:
@@ -67,8 +79,15 @@ class Book:
         """Of its passages."""
         return WordIndex(map(self.join, self.passages))
 
+    def passages_of(self, scene: Scene) -> list[range]:
+        first = self.extents[scene.id].start
+        return [range(first + at.start, first + at.stop) for at in _divided(scene.text)[1]]
+
     def scene_of(self, at: int) -> Scene:
         return self._scene_of[at]
+
+    def paragraph_of(self, at: int) -> tuple[str, int]:
+        return self._scene_of[at].id, self.sentences[at].paragraph
 
     def quote(self, at: int) -> Quote:
         span = self.sentences[at].span

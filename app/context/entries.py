@@ -60,4 +60,5 @@ def interleaved(
 
 def with_cited(turn: SessionTurn) -> str:
     cited = [prompt("context", "cited", cited=turn.cited)] if turn.cited else []
-    return "\n".join([*cited, turn.text])
+    known = [prompt("context", "known", known=turn.known)] if turn.known else []
+    return "\n".join([*known, *cited, turn.text])

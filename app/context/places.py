@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.context.project_state import Heading
+from app.core.mentions import NameFinder
 from app.core.numbers import NUMBER, ORDINAL, value
 from app.core.words import ProseKind
 
@@ -15,6 +16,7 @@ _PLACE = re.compile(
     (?: (?P<unit>{_UNIT})\s*(?P<number>{NUMBER}) | the\s+(?P<rank>{ORDINAL})\s+(?P<ranked>{_UNIT}) )
     (?:\s+on(?:wards?)?\b(?!\s+\w))? ,?"""
 )
+_NUMBERED = re.compile(rf"(?i)\b(?P<unit>{_UNIT})\s*(?P<number>{NUMBER})")
 _TITLED = re.compile(
     rf"(?i)(?P<unit>{_UNIT})\s*(?P<number>{NUMBER})|(?P<bare>{NUMBER})\s*(?:[.:)]|$)"
 )
@@ -52,6 +54,16 @@ def stretch_named(text: str, outline: Sequence[Heading]) -> Stretch | None:
     }.get(relation, range(stop))
     rest = f"{text[: found.start()]}{text[found.end() :]}".strip()
     return Stretch(rows, rest, relation not in ("in", "during", "by"))
+
+
+def prose_named(text: str, outline: Sequence[Heading]) -> str | None:
+    """The id of what a sentence names by its number, or by a title that nothing else has."""
+    if found := _NUMBERED.search(text):
+        at = _numbered(found["unit"], value(found["number"]), outline)
+        return None if at is None else outline[at].id
+    titled = {one.title.lower().removeprefix("the "): one.id for one in outline}
+    named = {prose_id for prose_id, *_ in NameFinder(titled).find(text)}
+    return named.pop() if len(named) == 1 else None
 
 
 def scope_named(text: str, outline: Sequence[Heading]) -> tuple[str | None, str | None] | None:

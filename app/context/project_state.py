@@ -1,8 +1,9 @@
 """A project and a session at one moment, as plain values. Moves see nothing else."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
-from app.core.words import EntryKind, NoteState, ProseKind, Role, Stance
+from app.core.words import BibleKind, EntryKind, NoteState, ProseKind, Role, Stance
 from app.voice_card.card import Card
 
 
@@ -26,10 +27,42 @@ class SessionTurn:
     text: str
     stance: Stance | None = None
     clock: int = 0
+    day: date | None = None
+    """When it was said, by the writer's clock."""
     marked: tuple[str, ...] = ()
     """Its sentences that are kept when a long session is cut down."""
     cited: tuple[str, ...] = ()
     """Text from the web, which a model reads ahead of the turn. It is no part of `text`."""
+    known: tuple[str, ...] = ()
+    """What the story bible says of those whom the session first names in this turn."""
+
+
+@dataclass(frozen=True)
+class KnownFact:
+    id: str
+    text: str
+    quote: str = ""
+    """The sentence that it cites, if any."""
+    scenes: frozenset[str] | None = None
+    """The ids of those in which it holds. With None, it holds in all."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """An entry of the story bible. Its usual name is the first."""
+
+    names: tuple[str, ...]
+    kind: BibleKind
+    facts: tuple[KnownFact, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    def about(self, fact: KnownFact) -> str:
+        """A fact that was typed on the entry's page may not say whose it is."""
+        is_named = any(name in fact.text for name in self.names)
+        return fact.text if is_named else f"{self.name}: {fact.text}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +90,8 @@ class ProjectState:
     """The wording of proposals that the writer turned down."""
     cast: frozenset[str] = frozenset()
     """The names in its manuscript. Taken only where a note is to be filed."""
+    bible: tuple[Known, ...] = ()
+    """Taken only by the moves that read the manuscript."""
 
     @property
     def intents(self) -> tuple[Entry, ...]:

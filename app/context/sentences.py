@@ -46,6 +46,10 @@ class Sentence:
     paragraph: int
     heading: bool
 
+    @property
+    def is_only_speech(self) -> bool:
+        return not any(map(str.isalnum, self.narration))
+
     @cached_property
     def words(self) -> tuple[Word, ...]:
         """Those of its narration."""

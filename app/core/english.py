@@ -127,3 +127,8 @@ def keywords(text: str) -> frozenset[str]:
     return frozenset(
         lemma(word) for word in words if word not in FUNCTION_WORDS and word[0].isalnum()
     )
+
+
+def place_of(keyword: str, text: str) -> tuple[int, int]:
+    """The start and the end of the first word that gives one of a text's keywords."""
+    return next(token.span() for token in _tokens(text) if lemma(token[0].lower()) == keyword)

@@ -99,7 +99,7 @@ class ProposalKind(StrEnum):
     SECTIONS = "sections"
 
 
-CONCLUSIONS = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.QUESTION)
+CONCLUSIONS = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.QUESTION, ProposalKind.TASK)
 HAVE_CONSEQUENCES = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.OUTLINE)
 
 

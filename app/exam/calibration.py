@@ -14,14 +14,14 @@ from app.exam.report import ExamReport
 from app.exam.sessions import cites
 from app.exam.suite import Suite, suite
 from app.moves import conflict
-from app.moves.check import exceptions
-from app.moves.check.move import DRIFT
+from app.moves.check.move import DRIFT, EXCEPTED
 from app.moves.check.suspects import worst_suspect
 from app.moves.distill.move import SETTLED, talk_around
 from app.moves.distill.spotting import suspects
 from app.moves.distill.transcript import SessionLines
 from app.moves.interrogate.verdict import SOUNDNESS
 from app.moves.judgement import Judgement
+from app.moves.untruth import UNTRUE
 
 Case: TypeAlias = tuple[float, dict[str, Any], bool]
 """The first stage's log-odds, what the model is shown, and the right answer."""
@@ -78,8 +78,8 @@ def _soundness(cases: Suite, judge: Judge, watch: Watch) -> Iterator[Case]:
 _SUBJECTS = (
     _Subject(conflict.CONFLICT, _conflicts, 0.16, "whether an idea breaks an intent"),
     _Subject(DRIFT, _drifts, 0.05, "drift"),
-    _Subject(exceptions.UNTRUE, _untruths, 0.1, "what is only a dream or a lie"),
-    _Subject(exceptions.EXCEPTED, _exceptions, 0.2, "the exceptions to a ban"),
+    _Subject(UNTRUE, _untruths, 0.1, "what is only a dream or a lie"),
+    _Subject(EXCEPTED, _exceptions, 0.2, "the exceptions to a ban"),
     _Subject(SETTLED, _settled, 0.12, "what a session settled"),
     _Subject(SOUNDNESS, _soundness, 0.05, "whether an idea holds"),
 )
@@ -134,7 +134,7 @@ def edition() -> str:
     """Names the prompts and the cases with which trust is earned."""
     asked = (repr(one.judgement.ask.examples) for one in _SUBJECTS)
     tuned = {name for name in Suite.model_fields if name.endswith("_for_tuning")}
-    return digest(*asked, suite().model_dump_json(include=tuned))[:16]
+    return digest(*asked, suite().model_dump_json(include=tuned, exclude_defaults=True))[:16]
 
 
 @cache

@@ -1,18 +1,20 @@
 """Check, as a job: a scene, a chapter or the whole manuscript."""
 
-from dataclasses import asdict
 from typing import Any
 
 from app.context.project_state import Entry
+from app.core.anchor import Anchor
 from app.core.text import digest
-from app.core.watch import Share, Watch
-from app.core.words import Move, ProseKind
+from app.core.watch import Share, Silent, Watch
+from app.core.words import JobState, Move, ProseKind
 from app.engine.abilities import Models
-from app.jobs import project_states, records
+from app.jobs import books, project_states, records
 from app.jobs.run import Finish, Run
-from app.moves.check import Chapter, check, describe
+from app.moves.check import Chapter, check, describe, keeping
 from app.moves.results import Finding
+from app.store import intent_statuses, reports
 from app.store.database import Db, find
+from app.store.intents import exemption
 from app.store.outline import Node, Outline
 from app.store.reports import Standing, Standings
 from app.store.tables import CheckReport, Job, Prose
@@ -23,9 +25,13 @@ def start(db: Db, project_id: str, prose_id: str | None = None) -> Job:
 
 
 def latest(db: Db, standings: Standings, node: Node) -> Job | None:
-    """The last check that was asked for this prose, or that reached it from above."""
+    """The last check that was asked for this prose, or that reached it from above, or that failed
+    before it could."""
     report = standings.report(node)
     jobs = records.about(db, node.id)[-1:] + ([find(db, Job, report.job_id)] if report else [])
+    whole = records.latest(db, Move.CHECK, find(db, Prose, node.id).project_id)
+    if whole and whole.subject_id is None and whole.state is JobState.FAILED:
+        jobs.append(whole)
     return max(jobs, key=lambda job: job.created, default=None)
 
 
@@ -33,6 +39,8 @@ def task(run: Run, models: Models) -> Finish:
     project_id, prose_id = run.job.project_id or "", run.job.subject_id
     with run.store.read() as db:
         standings = Standings(db, project_id, prose_id)
+    if prose_id is None:
+        _find_keeping(run, standings, models)
     done, total = 0, sum(node.own_words for node in standings.scenes)
     for node in standings.scenes:
         intents = [project_states.entry(intent) for intent in standings.in_force(node)]
@@ -40,7 +48,25 @@ def task(run: Run, models: Models) -> Finish:
         _check_scene(run, node, standings.outline, intents, models, share)
         done += node.own_words
         run.progress(done, total)
-    return lambda db: _result(Standings(db, project_id, prose_id)) | {"method": describe(models)}
+
+    def finish(db: Db) -> dict[str, Any]:
+        whole = {} if prose_id else {"intents": intent_statuses.described(db, project_id)}
+        return _result(Standings(db, project_id, prose_id)) | whole | {"method": describe(models)}
+
+    return finish
+
+
+def _find_keeping(run: Run, standings: Standings, models: Models) -> None:
+    """First, so that a check cut short never shows a promise as having nothing against it."""
+    with run.store.read() as db:
+        book = books.of(db, run.job.project_id or "")
+    outline = standings.outline
+    for intent in standings.intents:
+        scenes = {one.id for one in outline if not exemption(intent, one, outline)}
+        found = keeping(intent.text, scenes, book, models, Silent(run))
+        kept = books.anchor(found.quote) if found.quote else None
+        with run.saving() as db:
+            reports.record_keeping(db, intent.id, intent.text, kept, is_promise=found.is_promise)
 
 
 def _check_scene(
@@ -57,14 +83,17 @@ def _check_scene(
             intents={intent.id: intent.text for intent in intents},
             method=describe(models),
         )
-        db.merge(report)
+        reports.begin(db, report)
     for outcome in check(text, intents, models, watch, chapter=chapter) if intents else ():
-        if isinstance(outcome, Finding):
-            report.findings = [*report.findings, asdict(outcome)]
-        else:
-            report.unchecked = report.unchecked | {outcome.intent_id: outcome.reason}
         with run.saving() as db:
-            db.merge(report)
+            if isinstance(outcome, Finding):
+                at = Anchor(node.id, outcome.quote, outcome.start)
+                reports.add_drift(
+                    db, run.job, at, outcome.intent_id, report.intents[outcome.intent_id]
+                )
+            else:
+                report.unchecked = report.unchecked | {outcome.intent_id: outcome.reason}
+                db.merge(report)
     report.complete = True
     with run.saving() as db:
         db.merge(report)

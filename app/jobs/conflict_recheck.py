@@ -48,7 +48,7 @@ def before_approval(
 
 def after_change(db: Db, model_manager: ModelManager, project_id: str | None) -> None:
     """Start on the project's other proposals, so that their cards are right when next read."""
-    waiting = queue.pending(db, project_id) if project_id and model_manager.ready else []
+    waiting = queue.pending(db, project_id, _WEIGHED) if project_id and model_manager.ready else []
     if records.has_spare_room(db) and any(_unweighed(db, one, one.wording) for one in waiting):
         records.enqueue(db, conflicting_intents.JOB, project_id, None)
 
@@ -58,7 +58,7 @@ def task(run: Run, models: Models) -> Finish:
         if run.job.subject_id:
             asked = [(get(db, Proposal, run.job.subject_id), run.job.request["text"])]
         else:
-            asked = [(one, one.wording) for one in queue.pending(db, run.job.project_id)]
+            asked = [(one, one.wording) for one in queue.pending(db, run.job.project_id, _WEIGHED)]
         due = [(one, wording, _unweighed(db, one, wording)) for one, wording in asked]
     found = []
     for proposal, wording, intents in due:

@@ -7,11 +7,11 @@ from app.core.english import FUNCTION_WORDS
 from app.core.watch import Silent
 from app.core.words import Move, Request, Stance
 from app.engine.abilities import Models
-from app.jobs import project_states, proposing, records
+from app.jobs import books, project_states, proposing, records
 from app.jobs.prompt_recorder import PromptRecorder
 from app.jobs.propose import tool
 from app.jobs.run import Finish, Run
-from app.moves.interrogate import Expects, interrogate, understand
+from app.moves.interrogate import Expects, from_the_book, interrogate, touched_by, understand
 from app.moves.results import Reply
 from app.store import cache_progress, prompt_log, search, sessions
 from app.store.database import Db, find
@@ -76,16 +76,21 @@ def _reply(asked: Turn, expects: Expects, run: Run, models: Models) -> Finish:
         turns = project_states.conversation(db, so_far, models.writer.window)
         words = (word for word in asked.text.lower().split() if word not in FUNCTION_WORDS)
         matching = search.notes_with_any(db, session.project_id, words, _MOST_RECALLED)
-    project_state, recorder = (
-        replace(taken.project_state, matching=tuple(matching)),
-        PromptRecorder(models),
-    )
+        book = books.of(db, session.project_id)
+        asks_the_book = expects is Expects.ANSWER and bool(book.scenes)
+        bible = books.bible(db, session.project_id) if asks_the_book else ()
+    project_state = replace(taken.project_state, matching=tuple(matching), bible=bible)
+    recorder = PromptRecorder(models)
 
     def say(piece: str) -> None:
         with run.saving() as db:
             sessions.reply(db, asked, run.release(db, piece))
 
-    reply = interrogate(project_state, turns, recorder.models, run, say, expects=expects, note=note)
+    typed, heard = project_states.turns(so_far), recorder.models
+    reply = from_the_book(project_state, typed, book, heard, run, say) if asks_the_book else None
+    if reply is None:
+        reply = interrogate(project_state, turns, heard, run, say, expects=expects, note=note)
+        reply = replace(reply, quotes=touched_by(asked.text, book, models, run))
     log = recorder.log(run.job.id)
 
     def finish(db: Db) -> dict[str, Any]:
@@ -104,6 +109,10 @@ def _result(reply: Reply) -> dict[str, Any]:
         "stance": reply.stance,
         "proposals": [],
         "conflicts": [{"id": intent.id, "text": intent.text} for intent in reply.conflicts],
+        "quotes": [
+            {"prose_id": one.prose_id, "quote": one.text, "start": one.start}
+            for one in reply.quotes
+        ],
         "way_out": reply.way_out,
         "wants_draft": reply.wants_draft,
         "left_out": [entry.id for entry in reply.left_out],

@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import col, select
 
-from app.context.project_state import Entry, Heading, ProjectState, SessionTurn
+from app.context.project_state import Entry, ProjectState, SessionTurn
+from app.core.mentions import NameFinder
 from app.core.text import excerpt
 from app.core.words import EntryKind, Role
+from app.jobs import books
 from app.moves.distill import recap
 from app.proposals import clippings, queue
 from app.speech.names import names_in
-from app.store import cards, mentions, projects, revisions, tables
-from app.store.database import Db, get
+from app.store import bible, cards, facts, mentions, projects, revisions, tables
+from app.store.bible import BibleEntry
+from app.store.database import Db, find, get
 from app.store.outline import Outline
-from app.store.tables import CacheProgress, Intent, Note, Project, Prose
+from app.store.tables import CacheProgress, Intent, Note, Project, Prose, Session
 from app.voice_card.card import Card
 
+_MOST_ENTRIES_A_TURN, _MOST_ENTRY_CHARACTERS = 4, 400
 _MOST_APPENDED_CHARACTERS = 4_000
 """More change than this is read once in its place, and not first at the prompt's end too."""
 
@@ -38,23 +42,50 @@ def entry(record: Note | Intent) -> Entry:
 
 def turns(stored: Sequence[tables.Turn]) -> list[SessionTurn]:
     """The turns as they were typed."""
-    return [SessionTurn(turn.role, turn.text, turn.stance, turn.clock) for turn in stored]
+    return [
+        SessionTurn(one.role, one.text, one.stance, one.clock, one.created.astimezone().date())
+        for one in stored
+    ]
 
 
 def conversation(db: Db, stored: Sequence[tables.Turn], window: int) -> list[SessionTurn]:
     """The turns as interrogate sees them: with what they pull in, and ready to be cut down."""
-    cited = clippings.cited(db, stored, window)
+    cited, known = clippings.cited(db, stored, window), _known(db, stored)
     return [
         replace(
             turn,
             text=_with_pulled(db, one, window),
             marked=recap.marked(one.text),
             cited=cited[one.id],
+            known=known.get(one.id, ()),
         )
         if one.role is Role.WRITER
         else turn
         for one, turn in zip(stored, turns(stored), strict=True)
     ]
+
+
+def _known(db: Db, stored: Sequence[tables.Turn]) -> dict[str, tuple[str, ...]]:
+    """By turn, the story bible's facts about those whom the writer names for the first time."""
+    if not stored:
+        return {}
+    entries = bible.of(db, find(db, Session, stored[0].session_id).project_id)
+    finder = NameFinder({name: at for at, entry in enumerate(entries) for name in entry.names})
+    told: set[int] = set()
+    known = {}
+    for turn in (one for one in stored if one.role is Role.WRITER):
+        named = dict.fromkeys(at for at, *_ in finder.find(turn.text) if at not in told)
+        new = list(named)[:_MOST_ENTRIES_A_TURN]
+        told.update(new)
+        known[turn.id] = tuple(filter(None, (_described(db, entries[at]) for at in new)))
+    return known
+
+
+def _described(db: Db, entry: BibleEntry) -> str:
+    holding = [one.fact.text for one in facts.of(db, entry) if one.ends_at is None]
+    called = f" (also {', '.join(entry.aliases)})" if entry.aliases else ""
+    line = f"{entry.name}{called}: {' '.join(holding)}"
+    return excerpt(line, _MOST_ENTRY_CHARACTERS) if holding or called else ""
 
 
 def _with_pulled(db: Db, turn: tables.Turn, window: int) -> str:
@@ -95,7 +126,7 @@ def take(db: Db, project_id: str) -> LoadedState:
         entries=tuple(map(entry, current)),
         read=read,
         withdrawn=tuple(map(entry, withdrawn)),
-        outline=tuple(Heading(n.id, n.title, n.kind, n.depth) for n in Outline.of(db, project_id)),
+        outline=books.headings(Outline.of(db, project_id)),
         voice=Card.parse(cards.of(db, project).text),
         rejected=queue.rejected_wordings(db, project_id),
     )

@@ -9,7 +9,17 @@ from app.core.watch import Silent
 from app.core.words import Move, Request
 from app.engine.abilities import Models
 from app.jobs import project_states, records
-from app.jobs.propose import amendment, conclusion, filing, merge, outline, sorting, sparring, tool
+from app.jobs.propose import (
+    amendment,
+    conclusion,
+    filing,
+    merge,
+    outline,
+    sections,
+    sorting,
+    sparring,
+    tool,
+)
 from app.jobs.run import Finish, Run
 from app.moves import propose
 from app.moves.changes import NewOutline
@@ -25,14 +35,16 @@ _SUGGESTERS = {
     Request.SORT: sorting.suggest,
     Request.MERGE: merge.suggest,
     Request.OUTLINE: outline.suggest,
+    Request.SECTIONS: sections.suggest_outline,
+    Request.PLACE: sections.suggest_scene,
     Request.AMEND: amendment.suggest,
     Request.SPAR: sparring.suggest,
 }
-_READ_AFRESH = (Request.SORT, Request.MERGE, Request.OUTLINE, Request.AMEND)
+_READ_AFRESH = (Request.SORT, Request.MERGE, Request.OUTLINE, Request.SECTIONS, Request.AMEND)
 """These read every record that they depend on, so the session's note is no part of their base."""
 _NOT_UNDERSTOOD = (
-    "I can make an idea an intent, replace an intent, keep a question open, file or merge notes, "
-    "change the outline, write a sparring draft or use a tool. Ask for one of those."
+    "I can commit an idea as an intent, replace an intent, keep a question open, file or merge "
+    "notes, make or change the outline, write a sparring draft or use a tool. Ask for one of those."
 )
 
 
@@ -81,7 +93,8 @@ def _note(db: Db, job: Job) -> Note | None:
     """The note that the job is about, or that its session is hardening."""
     if session := db.get(Session, job.subject_id):
         return find(db, Note, session.note_id) if session.note_id else None
-    return get(db, Note, job.subject_id or "") if job.request.get("want") == Request.FILE else None
+    is_about_a_note = job.request.get("want") in (Request.FILE, Request.PLACE)
+    return get(db, Note, job.subject_id or "") if is_about_a_note else None
 
 
 def submit(

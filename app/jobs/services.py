@@ -11,12 +11,15 @@ from pathlib import Path
 
 from app.core.errors import StoreError
 from app.core.settings import Settings
-from app.core.words import Move
+from app.core.words import BookPass, Move
 from app.engine.abilities import Models
 from app.exchange.uploads import Uploads
 from app.jobs import (
+    argument,
     checking,
     conflict_recheck,
+    consequences,
+    continuity,
     distilling,
     examining,
     importing,
@@ -28,7 +31,7 @@ from app.jobs.erasing import Eraser
 from app.jobs.model_loader import Loader
 from app.jobs.model_manager import ModelManager
 from app.jobs.prefetch import Prefetcher
-from app.jobs.propose import dictation
+from app.jobs.propose import bible, dictation
 from app.jobs.propose import tool as tool_job
 from app.jobs.reopening import Reopening
 from app.jobs.retry_seeds import reseeded
@@ -84,14 +87,21 @@ def _lanes(model_manager: ModelManager, uploads: Uploads, toolbox: Toolbox) -> l
     }
     reading: dict[str, Task] = {
         Move.CHECK.value: on_models(checking.task),
+        BookPass.CONSEQUENCES.value: on_models(consequences.task),
+        BookPass.ARGUMENT.value: on_models(argument.task),
         dictation.KIND: on_models(dictation.task),
         examining.KIND: partial(examining.task, model_manager),
     }
+    # Each can take many minutes, so neither waits for the other, and no check waits for them.
+    passes = [
+        {BookPass.BIBLE.value: on_models(bible.task)},
+        {BookPass.CONTINUITY.value: on_models(continuity.task)},
+    ]
     # An approval waits for this, so it waits behind nothing.
     approving = {conflicting_intents.JOB: on_models(conflict_recheck.task)}
     on_a_model = [
         Lane(tasks, is_open=lambda: model_manager.decided)
-        for tasks in (talking, reading, approving)
+        for tasks in (talking, reading, *passes, approving)
     ]
     calls_in_turn = Lane({tool_proposal.JOB: partial(tool_job.run_task, toolbox)})
     return [*on_a_model, calls_in_turn, Lane({importing.KIND: partial(importing.task, uploads)})]

@@ -59,6 +59,15 @@ class NewOutline:
     supersedes: tuple[str, ...] = ()
     """Intents that the new outline goes against."""
 
+    def orders(self) -> tuple[list[str], list[str]]:
+        """The ids of the rows before and after. A divided scene stands at its first piece."""
+        after = (
+            source
+            for row in self.after
+            for source in (*(one.source_id for one in row.pieces), row.id)
+        )
+        return [row.id for row in self.before], list(dict.fromkeys(after))
+
     def pieces_by_source(self) -> dict[str, list[tuple[SceneSlice, Row]]]:
         """For each scene that is cut or joined, its pieces in order, and where each ends up."""
         placed = [(piece, row) for row in self.after for piece in row.pieces]

@@ -8,7 +8,7 @@ from app.context.project_state import SessionTurn
 from app.core.languages import language_of
 from app.core.text import count_words, excerpt
 from app.core.watch import Silent, Watch
-from app.core.words import CONCLUSIONS, Move, ProposalKind, Role
+from app.core.words import Move, ProposalKind, Role
 from app.engine.abilities import Judge, Models
 from app.engine.shapes import Text, either
 from app.moves.asking import Ask, answer
@@ -19,6 +19,7 @@ from app.voice_card.gate import Gate, Refused
 from app.voice_card.wording import same_words
 
 _ASK = Ask("moves", "conclusion")
+_KINDS = (ProposalKind.INTENT, ProposalKind.DECISION, ProposalKind.QUESTION)
 _SPEAKERS = {Role.WRITER: "Writer", Role.READER: "Editor"}
 _MOST_CHARACTERS = 600
 _WORDS = "Words: "
@@ -45,7 +46,7 @@ def worded(
     models: Models,
     watch: Watch,
     *,
-    kinds: Sequence[ProposalKind] = CONCLUSIONS,
+    kinds: Sequence[ProposalKind] = _KINDS,
     old: str = "",
 ) -> Conclusion:
     """`kept` is the writer's words that settle it, if any do, and `old` the intent to replace."""

@@ -1,19 +1,17 @@
 """A yes or a no, from a small specialist's suspicion and the language model's second opinion."""
 
-import struct
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from app.core.watch import Silent, Watch
+from app.core.watch import Watch
 from app.engine.abilities import Message, Models, Prompt, Trust
 from app.engine.shapes import Text
-from app.moves.asking import Ask, chances, written
+from app.moves.asking import Ask
 from app.moves.odds import log_odds
+from app.moves.remembered import chances, line
 
 SUREST = 6.0
 """In log-odds. A model that says that it is surer than this is no more often right."""
 _REASON = (Text(120),)
-_PACKED = struct.Struct("<d")
 
 
 @dataclass(frozen=True)
@@ -46,18 +44,10 @@ class Judgement:
     def opinion(self, models: Models, watch: Watch, **values: object) -> float:
         """The model's own log-odds of yes."""
         asked = self.ask(**values)
-
-        def work_out(_: list[str]) -> Iterator[bytes]:
-            reasoning = self._reasoning(asked, models, watch) if self.reasons else []
-            yes, *_others = chances([*asked, *reasoning], self.labels, models.writer, watch)
-            yield _PACKED.pack(max(-SUREST, min(SUREST, log_odds(yes))))
-
-        [packed] = models.opinions.answers(models.writer.key, [repr(asked)], work_out)
-        return float(_PACKED.unpack(packed)[0])
+        reasoning = self._reasoning(asked, models, watch) if self.reasons else []
+        yes, *_others = chances([*asked, *reasoning], self.labels, models, watch)
+        return max(-SUREST, min(SUREST, log_odds(yes)))
 
     def _reasoning(self, asked: Prompt, models: Models, watch: Watch) -> list[Message]:
         """The model's line, and then the question with which the examples follow theirs."""
-        return [
-            Message("assistant", written(asked, _REASON, models.writer, Silent(watch))),
-            asked[-3],
-        ]
+        return [Message("assistant", line(asked, _REASON, models, watch)), asked[-3]]

@@ -2,5 +2,5 @@
 
 from app.core.words import Stance
 
-NEXT_STEPS = "You can crystallize it, park it as not yet, or go on."
+NEXT_STEPS = "You can commit it, park it as not yet, or go on."
 VERDICT_PHRASES = {Stance.HOLDS: "This holds.", Stance.NOT_YET: "Not yet."}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from app.context.book import Quote
 from app.context.project_state import Entry
 from app.core.words import ProposalKind, Stance
 from app.moves.changes import Change
@@ -19,6 +20,8 @@ class Reply:
     """The writer fished for prose; the page may offer to ask for a sparring draft."""
     conflicts: tuple[Entry, ...] = ()
     """The intents that the turn goes against."""
+    quotes: tuple[Quote, ...] = ()
+    """The manuscript's own sentences that bear it out, the best first."""
     left_out: tuple[Entry, ...] = ()
     turns_left_out: int = 0
     rejections: tuple[str, ...] = ()
@@ -58,3 +61,13 @@ class Unchecked:
 
     intent_id: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Consequence:
+    """A sentence that a change would break."""
+
+    quote: Quote
+    odds: float
+    because_of: Quote | None = None
+    """A sentence that it depends on, and would now come before."""

@@ -24,6 +24,7 @@ _KINDS = {
     ProposalKind.INTENT: "An intent",
     ProposalKind.DECISION: "A decision",
     ProposalKind.QUESTION: "An open question",
+    ProposalKind.TASK: "A task",
 }
 # Nothing that mentat says ends with a command, so no echo of its last word can be one.
 _CHOICES = "Say approve, reject or skip, when you are ready."

@@ -4,6 +4,7 @@ from app.core import limits
 from app.core.words import Request, Role
 from app.engine.abilities import Models
 from app.jobs import project_states
+from app.jobs.propose import sections
 from app.jobs.propose.common import Suggested, enqueue
 from app.jobs.run import Run
 from app.moves.propose import RequestContext
@@ -25,6 +26,8 @@ def suggest(context: RequestContext, run: Run, models: Models) -> Suggested:
         taken, written = project_states.take(db, project_id), prose.of(db, project_id)
         book = Manuscript(rows.current(db, project_id), {one.id: one.text for one in written})
         seen = taken.seen | {one.id: one.revision for one in written}
+    if not written:
+        return sections.suggest_outline(context, run, models)
     said = [turn.text for turn in context.turns if turn.role is Role.WRITER]
     this = context.note.text if context.note else next(reversed(said), None)
     outlines = restructure(context.request, book, taken.project_state, models, run, this=this)

@@ -9,7 +9,6 @@ from app.context.project_state import Entry
 from app.core.watch import Watch
 from app.engine.abilities import Models
 from app.moves.asking import Ask
-from app.moves.check.exceptions import EXCEPTED, is_untrue
 from app.moves.check.form import Directive, directives
 from app.moves.check.lengths import Chapter, length_limit
 from app.moves.check.prepared_scene import PreparedScene
@@ -17,14 +16,21 @@ from app.moves.check.search import ALWAYS_READ
 from app.moves.check.suspects import UNSUSPECTED, FirstStage, Suspects
 from app.moves.judgement import Judgement
 from app.moves.results import Finding, Unchecked
+from app.moves.untruth import is_untrue
 
 DRIFT = Judgement(Ask("moves/check", "drift"), ("false", "true", "unknown"), reasons=True)
+EXCEPTED = Judgement(Ask("moves/check", "excepted"), ("allowed", "broken"))
 
 _DOUBTFUL_ASKED = 2
 """For each intent, so many sentences that the judge would pass also get a second opinion."""
 _ALONE = Chapter()
 _UNTRUE = "What the scene marks as a dream or a lie goes against this intent, and was let pass."
 _CONDITION = "This intent has an exception, and the model has not shown that it can tell one."
+
+
+def has_a_say(models: Models) -> bool:
+    """A model that has earned one on drift is heard on what a passage keeps or breaks."""
+    return bool(DRIFT.trust(models).model)
 
 
 def describe(models: Models) -> str:
@@ -87,7 +93,8 @@ class _SceneCheck:
             yield from suspects.gaps
         for at in drifting:
             passage, sentence = self._reading.around(at), self._reading.texts[at]
-            yield _UNTRUE if is_untrue(passage, sentence, intent, self._models, self._watch) else at
+            is_excused = is_untrue(passage, sentence, self._models, self._watch, intent=intent)
+            yield _UNTRUE if is_excused else at
 
     def _literally(self, directive: Directive) -> Iterator[int | str]:
         if limit := length_limit(directive.text):

@@ -1,5 +1,6 @@
-"""Distill: what a session settled, each conclusion with the writer's own words as evidence."""
+"""Distill: what a session settled or a book establishes, with the writer's words as evidence."""
 
+from app.moves.distill.bible import FactFinder, cast
 from app.moves.distill.move import distill
 
-__all__ = ["distill"]
+__all__ = ["FactFinder", "cast", "distill"]

@@ -13,6 +13,7 @@ from app.engine.abilities import Judge, Models
 from app.moves.asking import Ask, NoAnswer
 from app.moves.conclusion import says_it_already, worded
 from app.moves.distill.spotting import UNSUSPECTED, is_statement, suspects
+from app.moves.distill.tasks import task, task_lines
 from app.moves.distill.transcript import Line, SessionLines, as_turns
 from app.moves.judgement import Judgement
 from app.moves.results import Suggestion
@@ -37,11 +38,16 @@ def distill(
     `cited` holds the writer's words that a proposal has already dealt with.
     """
     transcript = SessionLines(turns)
-    lines = [*_uncited(_settled(transcript, models, Share(watch, 0, 1, 2)), cited)]
+    settled = {*_settled(transcript, models, Share(watch, 0, 1, 2))}
+    tasks = {*task_lines(transcript, models, Silent(watch))}
+    lines = [*_uncited(sorted(settled | tasks, key=lambda line: line.number), cited)]
     drafts: list[Suggestion] = []
     for done, line in enumerate(lines):
         Share(watch, 1, 1, 2).progress(done, len(lines))
-        drafts += _draft(line, transcript, project_state, models, Silent(watch))
+        if line in tasks:
+            drafts.append(task(line, transcript, project_state, models, Silent(watch)))
+        else:
+            drafts += _draft(line, transcript, project_state, models, Silent(watch))
     return _new(drafts, project_state, models.judge, watch)
 
 
@@ -115,7 +121,7 @@ def _new(
         ):
             continue
         note = says_it_already(draft.text, [note.text for note in notes], judge, watch)
-        if note is None:
+        if note is None or draft.kind is ProposalKind.TASK:
             kept.append(draft)
         elif draft.kind is ProposalKind.INTENT:
             kept.append(replace(draft, note_id=notes[note].id))

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from heapq import nlargest
 from itertools import groupby, pairwise
@@ -43,6 +44,7 @@ class Line:
     turn: int
     role: Role
     text: str
+    day: date | None = None
 
 
 class SessionLines:
@@ -51,7 +53,7 @@ class SessionLines:
         self.turns: list[list[Line]] = []
         for turn in turns:
             said = [
-                Line(number, len(self.turns), turn.role, text)
+                Line(number, len(self.turns), turn.role, text, turn.day)
                 for number, text in enumerate(_pieces(turn.text), len(self.lines))
             ]
             if said:

@@ -1,6 +1,17 @@
 """Interrogate: a question at an idea's weakest point, a plain verdict, or a brief answer."""
 
+from app.moves.interrogate.argument import weakest_steps
+from app.moves.interrogate.from_the_book import from_the_book, touched_by
 from app.moves.interrogate.move import interrogate, read_ahead_prompt, standing_prompts
 from app.moves.interrogate.understanding import Expects, understand
 
-__all__ = ["Expects", "interrogate", "read_ahead_prompt", "standing_prompts", "understand"]
+__all__ = [
+    "Expects",
+    "from_the_book",
+    "interrogate",
+    "read_ahead_prompt",
+    "standing_prompts",
+    "touched_by",
+    "understand",
+    "weakest_steps",
+]

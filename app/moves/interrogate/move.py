@@ -73,7 +73,7 @@ def interrogate(
         _QUESTION if stance is Stance.QUESTION else _ANSWER, project_state, turns, models, cue
     )
 
-    gate = _gate(project_state, turns)
+    gate = _gate(project_state, turns, session.asked(turns))
     lead_in, form = _wanted(stance, language, partial(is_prose, judge=models.judge, watch=watch))
     release = Release(gate, form, say)
     if news:
@@ -81,16 +81,7 @@ def interrogate(
     is_verdict = stance in (Stance.HOLDS, Stance.NOT_YET)
     if is_verdict:
         release.open_with(phrase(stance, project_state.voice, turns))
-    speak(
-        layout.prompt,
-        lead_in,
-        release,
-        "reply",
-        models.writer,
-        watch,
-        most=_MOST_CHARACTERS,
-        temperature=_TEMPERATURE,
-    )
+    _speak(layout, lead_in, release, models, watch)
     way_out = is_verdict or (stance is Stance.QUESTION and session.next_steps_are_due(turns))
     if way_out and language == ENGLISH:
         release.add(NEXT_STEPS)
@@ -103,6 +94,31 @@ def interrogate(
         left_out=layout.left_out,
         turns_left_out=layout.turns_left_out,
         rejections=tuple(release.rejections),
+    )
+
+
+def question_about(
+    text: str, project_state: ProjectState, earlier: Sequence[str], models: Models, watch: Watch
+) -> str:
+    """One question about some of the writer's words, outside any session, and none of `earlier`."""
+    turns = [SessionTurn(Role.WRITER, text)]
+    judged = partial(is_prose, judge=models.judge, watch=watch)
+    lead_in, form = _wanted(Stance.QUESTION, language_of(text), judged)
+    release = Release(_gate(project_state, turns, earlier), form, lambda piece: None)
+    _speak(_layout(_QUESTION, project_state, turns, models), lead_in, release, models, watch)
+    return release.text
+
+
+def _speak(layout: Layout, lead_in: Shape, release: Release, models: Models, watch: Watch) -> None:
+    speak(
+        layout.prompt,
+        lead_in,
+        release,
+        "reply",
+        models.writer,
+        watch,
+        most=_MOST_CHARACTERS,
+        temperature=_TEMPERATURE,
     )
 
 
@@ -132,12 +148,15 @@ def _layout(
     return lay_out(project_state, Move.INTERROGATE, ask(), [*earlier, cued], models.writer)
 
 
-def _gate(project_state: ProjectState, turns: Sequence[SessionTurn]) -> Gate:
+def _gate(
+    project_state: ProjectState, turns: Sequence[SessionTurn], earlier: Sequence[str]
+) -> Gate:
     said = session.said_by(Role.WRITER, turns)[::-1]
     sources = [*said, project_state.title, *(entry.text for entry in project_state.entries)]
+    sources += [fact for turn in turns for fact in turn.known]
     strangers = (Rule(name) for name in _IN_THE_EXAMPLES if all(name not in one for one in sources))
     voice = replace(project_state.voice, bans=(*project_state.voice.bans, *strangers))
-    return Gate(voice, Move.INTERROGATE, sources, session.asked(turns))
+    return Gate(voice, Move.INTERROGATE, sources, earlier)
 
 
 def _language(said: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ _LABELS = {
     "file": Request.FILE,
     "inbox": Request.SORT,
     "outline": Request.OUTLINE,
+    "plan": Request.SECTIONS,
     "duplicates": Request.MERGE,
     "tone": Request.AMEND,
     "web": Request.TOOL,

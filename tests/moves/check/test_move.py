@@ -12,9 +12,9 @@ from app.core.watch import Watch
 from app.engine.abilities import Trust, Verdict
 from app.moves.check import check, describe
 from app.moves.check.suspects import worst_suspect
+from tests.context.test_sentences import SCRAPS
 from tests.engine.watches import Recording
 from tests.moves.check.helpers import CERTAIN, chapter, entries, objecting_to, reading_for, run
-from tests.moves.check.test_scene import SCRAPS
 from tests.scripted import SUPPORTS, UNRELATED, ScriptedJudge, scripted
 
 INTENT = "Mara cannot swim."

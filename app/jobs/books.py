@@ -1,0 +1,62 @@
+"""Loads a manuscript and its story bible from the database, as the moves read them."""
+
+from collections.abc import Sequence
+
+from app.context.book import Book, Quote, Scene
+from app.context.project_state import Heading, Known, KnownFact
+from app.core.anchor import Anchor
+from app.core.errors import Invalid
+from app.store import facts, prose
+from app.store.database import Db
+from app.store.facts import PlacedFact
+from app.store.findings import Against
+from app.store.intents import UNREAL_TAGS
+from app.store.outline import Node, Outline
+from app.store.tables import AgainstKind
+
+
+def of(db: Db, project_id: str) -> Book:
+    """Nothing is divided into sentences until a move reads it, after the transaction."""
+    outline, texts = (
+        Outline.of(db, project_id),
+        {one.id: one.text for one in prose.of(db, project_id)},
+    )
+    scenes = [
+        Scene(node.id, texts[node.id], is_real=set(node.tags).isdisjoint(UNREAL_TAGS))
+        for node in outline
+        if node.own_words
+    ]
+    return Book(scenes, headings(outline))
+
+
+def written(db: Db, project_id: str) -> Book:
+    """As `of`, for a job that has nothing to do without a manuscript."""
+    if not (book := of(db, project_id)).scenes:
+        raise Invalid("There is no manuscript to read yet. Write a scene, or import a draft.")
+    return book
+
+
+def headings(outline: Outline) -> tuple[Heading, ...]:
+    return tuple(Heading(node.id, node.title, node.kind, node.depth) for node in outline)
+
+
+def bible(db: Db, project_id: str) -> tuple[Known, ...]:
+    entries = facts.by_entry(db, project_id)
+    nodes = Outline.of(db, project_id).nodes if entries else []
+    return tuple(
+        Known(tuple(entry.names), entry.kind, tuple(_known(one, nodes) for one in placed))
+        for entry, placed in entries
+    )
+
+
+def _known(placed: PlacedFact, nodes: Sequence[Node]) -> KnownFact:
+    scenes = frozenset(node.id for node in nodes if placed.holds_in(node))
+    return KnownFact(placed.fact.id, placed.fact.text, placed.citation.quote, scenes)
+
+
+def anchor(quote: Quote) -> Anchor:
+    return Anchor(quote.prose_id, quote.text, quote.start)
+
+
+def against(quote: Quote) -> Against:
+    return Against(quote.prose_id, AgainstKind.PROSE, quote.text, quote.start)

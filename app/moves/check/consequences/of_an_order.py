@@ -1,0 +1,110 @@
+"""The paragraphs that, in a new order of scenes, would look back to something still to come."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from app.context.book import Book
+from app.context.book_search import BookSearch
+from app.context.names import names_in
+from app.core.text import count_words, excerpt
+from app.core.watch import Share, Silent, Watch
+from app.engine.abilities import Models
+from app.moves.asking import Ask
+from app.moves.check.move import has_a_say
+from app.moves.judgement import Judgement
+from app.moves.results import Consequence
+
+_REFERS = Judgement(Ask("moves/check", "refers"), ("yes", "no"))
+
+_LEAST_WORDS = 6
+_MOST_READ = 24
+_RELATED, _LOOKS_BACK = -3.0, 0.0
+_WORTH_OF_RELEVANCE = 0.3
+_UNINTRODUCED = 2.0
+_LEAST_MENTIONS = 3
+_MOST_CHARACTERS = 400
+
+
+@dataclass(frozen=True)
+class _Suspect:
+    relevance: float
+    at: int
+    source: range
+    """The passage that it most resembles, which it would now come before."""
+
+
+def broken_by_an_order(
+    before: Sequence[str], after: Sequence[str], book: Book, models: Models, watch: Watch
+) -> Iterator[Consequence]:
+    """The orders are of ids, and the book may be in either. Each paragraph comes once."""
+    order = _Reordering(before, after, book)
+    listed = set()
+    for at, source in _unintroduced(order, book):
+        if book.paragraph_of(at) not in listed:
+            listed.add(book.paragraph_of(at))
+            yield Consequence(book.quote(at), _UNINTRODUCED, book.quote(source))
+    search = BookSearch(book, models.judge, watch)
+    suspects = sorted(
+        _suspects(order, book, search, Share(watch, 0, 1, 2)), key=lambda one: -one.relevance
+    )[:_MOST_READ]
+    for done, suspect in enumerate(suspects):
+        Share(watch, 1, 1, 2).progress(done, len(suspects))
+        if book.paragraph_of(suspect.at) in listed:
+            continue
+        later = excerpt(book.texts[suspect.at], _MOST_CHARACTERS)
+        source = search.best_sentence(later, suspect.source)
+        odds = _WORTH_OF_RELEVANCE * suspect.relevance
+        if has_a_say(models):
+            earlier = book.join(book.window(source))
+            odds += _REFERS.opinion(models, Silent(watch), earlier=earlier, later=later)
+        if odds > _LOOKS_BACK:
+            listed.add(book.paragraph_of(suspect.at))
+            yield Consequence(book.quote(suspect.at), odds, book.quote(source))
+
+
+class _Reordering:
+    def __init__(self, before: Sequence[str], after: Sequence[str], book: Book) -> None:
+        kept = book.extents.keys() & set(before) & set(after)
+        self.before, self.after = (
+            {scene: place for place, scene in enumerate(one for one in order if one in kept)}
+            for order in (before, after)
+        )
+
+    def overtaken_by(self, scene: str) -> set[str]:
+        """The scenes that came before this one, and would come after it."""
+        was, now = self.before[scene], self.after[scene]
+        return {one for one, place in self.before.items() if place < was and self.after[one] > now}
+
+
+def _unintroduced(order: _Reordering, book: Book) -> Iterator[tuple[int, int]]:
+    """What would become a name's first mention, and the sentence that was."""
+    places: dict[str, list[int]] = {}
+    for name, found in names_in(book.texts).items():
+        places.setdefault(name.short, []).extend(
+            at for at in found if book.scene_of(at).id in order.before
+        )
+    for found in places.values():
+        if len(found) >= _LEAST_MENTIONS:
+            was = min(found, key=lambda at: (order.before[book.scene_of(at).id], at))
+            now = min(found, key=lambda at: (order.after[book.scene_of(at).id], at))
+            if now != was:
+                yield now, was
+
+
+def _suspects(
+    order: _Reordering, book: Book, search: BookSearch, watch: Watch
+) -> Iterator[_Suspect]:
+    """Sentences whose likeliest source, of all that came before them, is in an overtaken scene."""
+    for scene, place in order.before.items():
+        watch.progress(place, len(order.before))
+        overtaken = order.overtaken_by(scene)
+        earlier = {one for one, other in order.before.items() if other < place}
+        for at in book.extents[scene] if overtaken else ():
+            watch.poll()
+            text = book.texts[at]
+            if count_words(text) >= _LEAST_WORDS:
+                source = search.likeliest_passage(text, earlier)
+                if source and book.scene_of(source.start).id in overtaken:
+                    [relevance] = search.rank(text, [book.join(source)])
+                    if relevance >= _RELATED:
+                        yield _Suspect(relevance, at, source)

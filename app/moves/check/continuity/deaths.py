@@ -1,0 +1,78 @@
+"""Someone who acts after the book has told of their death."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from app.context.book import Book
+from app.context.details import details, focus
+from app.context.names import Name, names_in
+from app.core.english import tag
+from app.core.watch import Watch
+from app.engine.abilities import Judge
+from app.moves.odds import odds_for
+
+_DEAD, _LIVING = 3.0, 0.0
+"""The judge's log-odds."""
+_MOST_TRIED = 12
+_NEIGHBOURS = 5
+_MOST_SLIPS = 3
+"""Someone who acts more often than this did not die there, or is being remembered on purpose."""
+
+
+@dataclass(frozen=True)
+class Revival:
+    at: int
+    death_at: int
+    odds: float
+
+
+def revivals(book: Book, judge: Judge, watch: Watch) -> Iterator[Revival]:
+    for mentions in _by_bearer(names_in(book.texts)):
+        watch.poll()
+        real = [(at, name) for at, name in mentions if book.scene_of(at).is_real]
+        if (death := _death(real, book, judge, watch)) is None:
+            continue
+        acts = [one for one in real if one[0] > death + _NEIGHBOURS and _acts(*one, book)]
+        for at, name in acts if len(acts) <= _MOST_SLIPS else ():
+            claim = f"{name} is alive and doing something."
+            if (odds := odds_for([(book.texts[at], claim)], judge, watch)[0]) > _LIVING:
+                yield Revival(at, death, odds)
+
+
+def _by_bearer(names: dict[Name, list[int]]) -> Iterator[list[tuple[int, Name]]]:
+    """In order. Names go together only where nobody else could bear them."""
+    alike: dict[str, list[Name]] = defaultdict(list)
+    for name in names:
+        alike[name.short].append(name)
+    for forms in alike.values():
+        titles = {name.rank for name in forms if name.title}
+        first_names = {name.words[0] for name in forms if name.words[1:]}
+        is_one = len(titles) <= 1 and len(first_names) <= 1
+        for own in [forms] if is_one else ([name] for name in forms):
+            yield sorted(((at, name) for name in own for at in names[name]), key=lambda one: one[0])
+
+
+def _death(
+    mentions: Sequence[tuple[int, Name]], book: Book, judge: Judge, watch: Watch
+) -> int | None:
+    suspects = [
+        (at, focus(book.texts[at], detail.start), name)
+        for at, name in mentions
+        for detail in details(book.texts[at])
+        if detail.attribute == "death"
+    ]
+    for at, words, name in suspects[:_MOST_TRIED]:
+        if odds_for([(words, f"{name} is dead.")], judge, watch)[0] >= _DEAD:
+            return at
+    return None
+
+
+def _acts(at: int, name: Name, book: Book) -> bool:
+    """Whether the narrator gives them a verb of their own: "walked", and not "had walked"."""
+    narration = book.sentences[at].narration
+    if str(name) not in narration:
+        return False
+    end = narration.index(str(name)) + len(str(name))
+    after = next((word for word in tag(narration) if word.start >= end and word.tag != "AV0"), None)
+    return bool(after and after.tag in ("VVD", "VVZ"))

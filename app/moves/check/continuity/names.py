@@ -1,0 +1,57 @@
+"""A name that may have been misremembered: used once, and very like one that is used more."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from app.context.names import Name, names_in
+
+_ALIKE = 82
+"""Of 100. Two people of one book are seldom named so alike."""
+_LEAST_LETTERS = 5
+_ESTABLISHED = 3
+
+
+@dataclass(frozen=True)
+class Misnaming:
+    at: int
+    usual_at: int
+    """A sentence that has the usual name."""
+
+
+def misnamings(texts: Sequence[str]) -> Iterator[Misnaming]:
+    places: dict[str, list[int]] = {}
+    names = names_in(texts)
+    for name, found in names.items():
+        for word in name.words:
+            places.setdefault(word, []).extend(found)
+    usual = [word for word, found in places.items() if len(found) >= _ESTABLISHED]
+    for word, found in places.items():
+        if len(found) == 1 and len(word) >= _LEAST_LETTERS:
+            alike = process.extractOne(word, usual, scorer=fuzz.ratio, score_cutoff=_ALIKE)
+            if alike and not _is_derived(word, alike[0]):
+                yield Misnaming(found[0], min(places[alike[0]]))
+    yield from _with_another_first_name(names)
+
+
+def _is_derived(word: str, usual: str) -> bool:
+    """As "Canadian" and "Bennets" are."""
+    shorter, longer = sorted((word, usual), key=len)
+    return longer.startswith(shorter[:-1]) and longer.endswith(("s", "n", "er", "ish"))
+
+
+def _with_another_first_name(names: dict[Name, list[int]]) -> Iterator[Misnaming]:
+    """ "Dr. John Mortimer", where the one Dr. Mortimer has so far been James. A family has
+    many a Mr. and Miss, so only a rank or a profession counts."""
+    full: dict[tuple[str, str], dict[str, list[int]]] = {}
+    for name, found in names.items():
+        if name.title and not name.sex and len(name.words) > 1:
+            full.setdefault((name.rank, name.words[-1]), {}).setdefault(name.words[0], []).extend(
+                found
+            )
+    for first_names in full.values():
+        if len(first_names) == 2:
+            usual, other = sorted(first_names.values(), key=min)
+            if len(other) == 1:
+                yield Misnaming(other[0], min(usual))

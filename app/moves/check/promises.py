@@ -1,0 +1,73 @@
+"""Where the manuscript keeps an intent. Only a sentence that confirms it earns a tick."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from app.context.book import Book, Quote
+from app.context.book_search import BookSearch
+from app.context.places import stretch_named
+from app.core.languages import language_of
+from app.core.watch import Watch
+from app.engine.abilities import Models
+from app.moves.asking import Ask
+from app.moves.check.claims import claim
+from app.moves.check.move import has_a_say
+from app.moves.judgement import Judgement
+from app.moves.odds import odds_for
+from app.moves.remembered import chances
+from app.moves.untruth import is_untrue
+
+_KIND = Ask("moves/check", "promise")
+_KEPT = Judgement(Ask("moves/check", "kept"), ("yes", "no"))
+
+# As found on the promises for tuning.
+_A_PROMISE = 0.25
+_READ_BY_THE_JUDGE, _READ_BY_THE_MODEL = 6, 2
+_WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _BIAS = 0.5, 0.3, 0.9
+_SURE_ALONE = 5.0
+
+
+@dataclass(frozen=True)
+class Keeping:
+    is_promise: bool
+    """Something must happen, so a manuscript in which it does not has broken the intent."""
+    quote: Quote | None = None
+
+
+def keeping(intent: str, scenes: Set[str], book: Book, models: Models, watch: Watch) -> Keeping:
+    """`scenes` are those to which the intent applies. Its wording may narrow them further."""
+    promise, fact, ban = chances(_KIND(intent=intent), ("promise", "fact", "ban"), models, watch)
+    is_promise = promise >= _A_PROMISE
+    can_be_read = all(map(models.judge.reads, (book.language, language_of(intent))))
+    if not can_be_read or (not is_promise and ban >= fact):
+        return Keeping(is_promise=False)
+    if stretch := stretch_named(intent, book.outline):
+        intent, scenes = stretch.rest, scenes & book.within(stretch.rows)
+    at = _keeping_sentence(claim(intent).text, scenes, book, models, watch)
+    return Keeping(is_promise, None if at is None else book.quote(at))
+
+
+def _keeping_sentence(
+    event: str, scenes: Set[str], book: Book, models: Models, watch: Watch
+) -> int | None:
+    search = BookSearch(book, models.judge, watch)
+    hits = search.passages_in_other_words(event, scenes)[:_READ_BY_THE_JUDGE]
+    support = odds_for([(book.join(hit.passage), event) for hit in hits], models.judge, watch)
+    likeliest = sorted(
+        zip(support, hits, strict=True),
+        key=lambda each: -each[0] - _WORTH_OF_RELEVANCE * each[1].relevance,
+    )
+    for odds, hit in likeliest[:_READ_BY_THE_MODEL]:
+        passage = book.join(hit.passage)
+        if _shows(passage, event, odds, models, watch):
+            at = search.best_sentence(event, hit.passage)
+            if not is_untrue(passage, book.texts[at], models, watch, intent=event):
+                return at
+    return None
+
+
+def _shows(passage: str, event: str, support: float, models: Models, watch: Watch) -> bool:
+    if not has_a_say(models):
+        return support >= _SURE_ALONE
+    opinion = _KEPT.opinion(models, watch, event=event, passage=passage)
+    return opinion + _WORTH_OF_THE_JUDGE * support + _BIAS > 0

@@ -1,0 +1,192 @@
+"""Answering a question from the manuscript, with its own sentences as evidence."""
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, replace
+
+from app.context.book import Book, Quote
+from app.context.book_search import BookSearch, Hit
+from app.context.places import stretch_named
+from app.context.project_state import ProjectState, SessionTurn
+from app.core.languages import ENGLISH, language_of
+from app.core.mentions import NameFinder
+from app.core.text import counted, excerpt
+from app.core.watch import Silent, Watch
+from app.core.words import Move, Role, Stance
+from app.engine.abilities import Models
+from app.engine.shapes import Text
+from app.moves.asking import Ask, answer, likeliest
+from app.moves.interrogate import session
+from app.moves.interrogate.sought import Order, Sought, sought
+from app.moves.odds import odds_for
+from app.moves.results import Reply
+from app.voice_card.gate import Gate, Refused
+
+_ANSWER = Ask("moves/interrogate", "from_the_book")
+_ANSWERED = Ask("moves/interrogate", "answered")
+_DECLINES = "Not said"
+NOT_SAID = "I could not find that in the manuscript."
+
+# The ranker's log-odds, as found on the questions for tuning.
+_WORTH_READING, _PLAINLY_RELEVANT, _SURELY_THE_BOOK = -6.0, 5.0, 7.0
+_READ_WITHIN, _QUOTED_WITHIN, _AS_GOOD_WITHIN = 3.0, 6.0, 2.5
+_TOUCHED = 2.0
+# The judge's. It doubts an answer that names someone whom the passage only calls "she".
+_BORNE_OUT, _NOT_REFUTED = -3.0, -7.0
+_MOST_PASSAGES = 3
+_MOST_MENTIONS, _MOST_TITLES, _MOST_NOTES = 50, 12, 10
+_MOST_CHARACTERS = 400
+
+
+def from_the_book(
+    project_state: ProjectState,
+    turns: Sequence[SessionTurn],
+    book: Book,
+    models: Models,
+    watch: Watch,
+    say: Callable[[str], None],
+) -> Reply | None:
+    """The reply to the last turn, a question. None if that is not about the manuscript."""
+    *earlier, question = (
+        excerpt(text, _MOST_CHARACTERS) for text in session.said_by(Role.WRITER, turns)
+    )
+    stretch = stretch_named(question, book.outline)
+    within = book.within(stretch.rows) if stretch else None
+    asking = _Asking(project_state, book, within, models, watch)
+    reply = asking.reply(stretch.rest if stretch else question, "".join(earlier[-1:]))
+    if reply:
+        say(reply.text)
+    return reply
+
+
+def touched_by(idea: str, book: Book, models: Models, watch: Watch) -> tuple[Quote, ...]:
+    """The sentence of the manuscript that an idea is plainly about, if there is one."""
+    search, idea = BookSearch(book, models.judge, watch), excerpt(idea, _MOST_CHARACTERS)
+    hits = search.passages(idea, None, most=8) if book.language == ENGLISH else []
+    near = (hit for hit in hits[:1] if hit.relevance >= _TOUCHED)
+    return tuple(book.quote(search.best_sentence(idea, hit.passage)) for hit in near)
+
+
+@dataclass(frozen=True)
+class _Asking:
+    project_state: ProjectState
+    book: Book
+    within: Container[str] | None
+    models: Models
+    watch: Watch
+
+    @property
+    def _search(self) -> BookSearch:
+        return BookSearch(self.book, self.models.judge, self.watch)
+
+    def reply(self, question: str, earlier: str) -> Reply | None:
+        wanted = sought(question, self.models, self.watch)
+        if wanted.is_a_mention and (places := self._mentions(wanted.subject)):
+            return self._located(places, wanted)
+        hits = self._hits(question)
+        if wanted.order and (best := self._hits(wanted.subject)):
+            return self._happening(wanted, best)
+        if not wanted.is_advice and not hits and earlier:
+            question = f"{earlier} {question}"
+            hits = self._hits(question)
+        relevance = hits[0].relevance if hits else _WORTH_READING
+        if wanted.is_advice and relevance < _SURELY_THE_BOOK and self.within is None:
+            return None
+        if self._of_the_notes(question) > relevance:
+            return None
+        reply = self._answer(question, hits) if hits else None
+        if not reply and self._of_the_notes(question) > 0:
+            return None
+        return reply or self._reply(NOT_SAID, [])
+
+    def _hits(self, query: str) -> list[Hit]:
+        hits = self._search.passages(query, self.within)
+        return [hit for hit in hits if hit.relevance > _WORTH_READING]
+
+    def _of_the_notes(self, question: str) -> float:
+        """The relevance of the best note, intent or fact of the story bible."""
+        state = self.project_state
+        matching = set(state.matching[:_MOST_NOTES])
+        texts = [excerpt(one.text, 1000) for one in state.entries if one.id in matching]
+        named = NameFinder({name: one for one in state.bible for name in one.names}).find(question)
+        texts += [fact.text for one, *_ in named for fact in one.facts if not fact.quote]
+        return max(self._search.rank(question, texts), default=_WORTH_READING)
+
+    def _mentions(self, subject: str) -> list[int]:
+        """Of someone in the story bible, by any of their names."""
+        names = {name: one.name for one in self.project_state.bible for name in one.names}
+        known = next((names[one] for one in names if one.casefold() == subject.casefold()), None)
+        if known is None:
+            return self._search.mentions([subject], self.within)
+        finder = NameFinder(names)
+        near = self._search.mentions([one for one in names if names[one] == known], self.within)
+        return [
+            at for at in near if any(key == known for key, *_ in finder.find(self.book.texts[at]))
+        ]
+
+    def _happening(self, wanted: Sought, hits: Sequence[Hit]) -> Reply:
+        good = (hit for hit in hits if hit.relevance >= hits[0].relevance - _AS_GOOD_WITHIN)
+        places = sorted(self._search.best_sentence(wanted.subject, hit.passage) for hit in good)
+        return self._located(places, replace(wanted, is_a_mention=False))
+
+    def _located(self, places: Sequence[int], wanted: Sought) -> Reply:
+        """Code says where, since it can do so exactly."""
+        places = places[::-1] if wanted.order is Order.LAST else places
+        if wanted.order is not Order.EVERY:
+            opening = (
+                f"The {wanted.order} {'mention' if wanted.is_a_mention else 'that I can find'}"
+            )
+            return self._reply(f"{opening} is in “{self.book.title_at(places[0])}”.", places[:1])
+        titles = [f"“{title}”" for title in dict.fromkeys(map(self.book.title_at, places))]
+        if more := len(titles[_MOST_TITLES:]):
+            titles[_MOST_TITLES:] = [f"and {more} more"]
+        text = f"I found {counted(len(places), 'sentence')}, in {', '.join(titles)}."
+        if len(places) > _MOST_MENTIONS:
+            text += f" These are the first {_MOST_MENTIONS}."
+        return self._reply(text, places[:_MOST_MENTIONS])
+
+    def _answer(self, question: str, hits: Sequence[Hit]) -> Reply | None:
+        best, hits = hits[0].relevance, hits[:_MOST_PASSAGES]
+        read = sorted(
+            (hit.passage for hit in hits if hit.relevance >= best - _READ_WITHIN),
+            key=lambda passage: passage.start,
+        )
+        passages = [self.book.join(passage) for passage in read]
+        text = self._written(question, passages)
+        if text.startswith(_DECLINES):
+            return None
+        support = [0.0] * len(read)
+        if self.models.judge.reads(self.book.language):
+            support = odds_for([(one, text) for one in passages], self.models.judge, self.watch)
+        is_plain = best >= _PLAINLY_RELEVANT and self.book.language == ENGLISH
+        if max(support) < (_NOT_REFUTED if is_plain else _BORNE_OUT):
+            return None
+        if not self._is_an_answer(question, text):
+            return None
+        first = read[support.index(max(support))] if max(support) > 0 else hits[0].passage
+        others = (hit.passage for hit in hits if hit.relevance >= best - _QUOTED_WITHIN)
+        quoted = dict.fromkeys([first, *others])
+        return self._reply(text, [self._search.best_sentence(text, one) for one in quoted])
+
+    def _written(self, question: str, passages: Sequence[str]) -> str:
+        voice, language = self.project_state.voice, language_of(question)
+        asked = _ANSWER(
+            voice=voice.guidance(Move.INTERROGATE),
+            passages=passages,
+            question=question if language == ENGLISH else f"{question} (Answer in {language}.)",
+        )
+        gate = Gate(voice, Move.INTERROGATE, [*passages, question])
+
+        def read(reply: str) -> str:
+            if len(reply) >= _MOST_CHARACTERS - 1:
+                raise Refused("it was too long")
+            return gate.vet(reply)
+
+        shape = (Text(_MOST_CHARACTERS),)
+        return answer(asked, shape, read, "answer", self.models.writer, self.watch)
+
+    def _is_an_answer(self, question: str, text: str) -> bool:
+        asked = _ANSWERED(question=question, reply=text)
+        return not likeliest(asked, ("yes", "no"), self.models.writer, Silent(self.watch))
+
+    def _reply(self, text: str, places: Sequence[int]) -> Reply:
+        return Reply(text, Stance.ANSWER, quotes=tuple(map(self.book.quote, places)))

@@ -1,0 +1,23 @@
+"""The fact that a sentence gives, in a few plain words. The story bible and continuity share it.
+
+The judge loses its way in a novelist's sentence, and is sure-footed on "Oona has green eyes."
+"""
+
+from app.core.watch import Watch
+from app.engine.abilities import Models
+from app.engine.shapes import Text
+from app.moves.asking import Ask
+from app.moves.remembered import line
+
+_ASK = Ask("moves", "fact")
+_NOTHING = "Nothing"
+_MOST_CHARACTERS = 110
+_WORDS_BEFORE = 30
+
+
+def stated_fact(before: str, sentence: str, words: str, models: Models, watch: Watch) -> str | None:
+    """What `words` of the sentence tell. None if that is nothing lasting, or nothing brief."""
+    lead_up = " ".join(before.split()[-_WORDS_BEFORE:])
+    asked = _ASK(before=lead_up, line=sentence, words=words)
+    fact = line(asked, (Text(_MOST_CHARACTERS),), models, watch)
+    return fact if fact.endswith(".") and not fact.startswith(_NOTHING) else None
