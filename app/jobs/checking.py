@@ -28,7 +28,9 @@ def latest(db: Db, standings: Standings, node: Node) -> Job | None:
     """The last check that was asked for this prose, or that reached it from above, or that failed
     before it could."""
     report = standings.report(node)
-    jobs = records.about(db, node.id)[-1:] + ([find(db, Job, report.job_id)] if report else [])
+    jobs = records.about(db, node.id, Move.CHECK)[-1:] + (
+        [find(db, Job, report.job_id)] if report else []
+    )
     whole = records.latest(db, Move.CHECK, find(db, Prose, node.id).project_id)
     if whole and whole.subject_id is None and whole.state is JobState.FAILED:
         jobs.append(whole)
