@@ -124,21 +124,10 @@ def flagged(db: Db, project_id: str) -> set[str]:
 def drifts(db: Db, among: Sequence[Intent], where: Any) -> Iterator[tuple[str, Drift]]:
     """The findings whose sentence and intent are unchanged, in the prose that meets a condition."""
     by_id, marks = {one.id: one for one in among}, set(db.exec(select(Deliberate.digest)))
-    query = select(Prose.id, Finding.against_id, Finding.against_quote, Finding).join(Finding)
-    rows = [
-        (prose_id, intent_id, wording, one.quote, one.start)
-        for prose_id, intent_id, wording, one in db.exec(
-            query.where(Finding.kind == Move.CHECK, where).order_by(col(Finding.start))
-        )
-    ]
-    for report, text in db.exec(select(CheckReport, Prose.text).join(Prose).where(where)):
-        for found in report.findings:
-            start = Anchor(report.prose_id, found["quote"], found["start"]).within(text).start
-            wording = report.intents.get(found["intent_id"], "")
-            rows.append((report.prose_id, found["intent_id"], wording, found["quote"], start))
-    for prose_id, intent_id, wording, quote, start in rows:
-        intent = by_id.get(intent_id or "")
-        if intent and intent.text == wording and start is not None:
+    query = select(Prose.id, Finding).join(Finding).where(Finding.kind == Move.CHECK, where)
+    for prose_id, found in db.exec(query.order_by(col(Finding.start))).all():
+        intent, quote, start = by_id.get(found.against_id or ""), found.quote, found.start
+        if intent and intent.text == found.against_quote and start is not None:
             meant = _mark(intent, quote) in marks and bool(_marks(db, prose_id, intent, quote))
             yield prose_id, Drift(intent, quote, start, start + len(quote), meant)
 

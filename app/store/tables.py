@@ -254,7 +254,6 @@ class CheckReport(SQLModel, table=True):
     """Of the text that was checked."""
     intents: dict[str, str] = json_field(dict)
     """The wording of each intent that it was held to."""
-    findings: list[dict[str, Any]] = json_field(list)
     unchecked: dict[str, str] = json_field(dict)
     """Why, for each intent that the judge could not test."""
     method: str = ""

@@ -1,5 +1,8 @@
 """Findings about the whole manuscript, comments, replacements, and what describes a scene."""
 
+import json
+import secrets
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,6 +13,7 @@ down_revision = "0002"
 def upgrade() -> None:
     _describe_scenes()
     _add_findings()
+    _move_findings_out_of_reports()
     _add_comments_and_replacements()
     op.add_column("job", sa.Column("headway", sa.Float(), nullable=False, server_default="0"))
 
@@ -63,6 +67,27 @@ def _add_findings() -> None:
         sa.ForeignKeyConstraint(["job_id"], ["job.id"], name="fk_continuityreport_job_id"),
         sa.PrimaryKeyConstraint("prose_id", name="pk_continuityreport"),
     )
+
+
+def _move_findings_out_of_reports() -> None:
+    sql = op.get_bind()
+    reports = sql.exec_driver_sql(
+        """SELECT job.created, prose.project_id, job_id, prose_id, intents, findings, text
+           FROM report JOIN prose ON prose.id = prose_id JOIN job ON job.id = job_id
+           WHERE findings != '[]'"""
+    )
+    for *place, intents, findings, text in reports.all():
+        for found in json.loads(findings):
+            quote, start, intent_id = found["quote"], found["start"], found["intent_id"]
+            start = start if text.startswith(quote, start) else text.find(quote)
+            if start >= 0 and (wording := json.loads(intents).get(intent_id)):
+                sql.exec_driver_sql(
+                    """INSERT INTO finding (id, created, project_id, job_id, prose_id, quote, start,
+                       against_id, against_quote, kind, against_kind, question, odds, settled)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'check', 'intent', '', 0, 0)""",
+                    (secrets.token_hex(8), *place, quote, start, intent_id, wording),
+                )
+    op.execute("ALTER TABLE report DROP COLUMN findings")
 
 
 def _add_comments_and_replacements() -> None:

@@ -37,7 +37,6 @@ _SCRATCH: dict[type[SQLModel], tuple[str, ...]] = {
     Turn: ("text",),
     Job: ("request", "said", "result", "error"),
     Proposal: ("evidence",),
-    CheckReport: ("findings",),
     Finding: ("quote", "against_quote", "question"),
     IntentReport: ("quote",),
     Comment: ("quote",),
