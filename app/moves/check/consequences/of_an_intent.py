@@ -3,9 +3,11 @@
 A writer ticks this list off, so it leans further towards finding than a check does.
 """
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from heapq import nlargest
 
 from app.context.book import Book
+from app.context.book_search import BookSearch
 from app.context.places import stretch_named
 from app.core.errors import ModelError
 from app.core.languages import language_of
@@ -21,11 +23,10 @@ from app.moves.results import Consequence
 
 _BREAKS = Judgement(Ask("moves/check", "breaks"), ("yes", "no"))
 
-# As found on the changes for tuning.
-_READ_FIRST, _READ_FOR_EACH_FIND, _MOST_READ = 16, 4, 120
-_WORTH_OF_THE_WHOLE_WORDING = 0.6
-_WORTH_ALONE, _WORTH_IN_PLACE, _WORTH_OF_NEARNESS = 0.1, 0.2, 4.0
-_WORTH_ASKING, _BROKEN, _SURELY_BROKEN = 1.2, 3.4, 4.2
+_NEAREST, _PASSAGES, _MOST_READ = 30, 8, 40
+# Fitted on the changes for tuning.
+_WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _WORTH_OF_THE_MODEL, _BIAS = 0.3, 0.1, 0.35, 0.4
+_WORTH_ASKING = -1.0
 _LEAST_WORDS = 4
 _MOST_CHARACTERS = 400
 
@@ -33,69 +34,59 @@ _MOST_CHARACTERS = 400
 def broken_by_an_intent(
     intent: str, replaced: str, scenes: Set[str], book: Book, models: Models, watch: Watch
 ) -> Iterator[Consequence]:
-    """Each paragraph once. A sure find leads on to the sentences that are most like it."""
+    """Each paragraph once. The intent that it replaces, if any, says what the draft has now."""
     for language in (book.language, language_of(intent)):
-        if book.scenes and not models.judge.reads(language):
+        if not models.judge.reads(language):
             raise ModelError(f"The judge cannot read {language}, so nothing was checked.")
     if (stretch := stretch_named(intent, book.outline)) and stretch.is_a_limit:
         intent, scenes = stretch.rest, scenes & book.within(stretch.rows)
-    search = _Search(scenes, book, models, Silent(watch))
-    on_topic = search.nearness(claim(one).topic for one in (intent, replaced) if one)
-    near = search.nearness(filter(None, (intent, replaced)))
-    bearing = {at: on_topic[at] + _WORTH_OF_THE_WHOLE_WORDING * near[at] for at in near}
-    waiting = search.take(bearing, _READ_FIRST)
-    for done, at in enumerate(waiting):
-        watch.progress(done, len(waiting))
-        if search.is_listed(at):
+    wordings = [one for one in (intent, replaced) if one]
+    relevance = _bearing_on(wordings, scenes, book, models, Silent(watch))
+    suspects, listed = nlargest(_MOST_READ, relevance, key=relevance.__getitem__), set()
+    for done, at in enumerate(suspects):
+        watch.progress(done, len(suspects))
+        if book.paragraph_of(at) in listed:
             continue
-        odds = _odds(intent, at, on_topic[at], book, models, Silent(watch))
-        if odds >= _BROKEN:
-            search.mark_listed(at)
+        if (odds := _odds(intent, at, relevance[at], book, models, Silent(watch))) > 0:
+            listed.add(book.paragraph_of(at))
             yield Consequence(book.quote(at), odds)
-        if odds >= _SURELY_BROKEN and len(waiting) < _MOST_READ:
-            alike = search.nearness([book.texts[at]])
-            waiting += search.take(
-                {one: alike[one] + bearing[one] for one in alike}, _READ_FOR_EACH_FIND
-            )
 
 
-def _odds(intent: str, at: int, nearness: float, book: Book, models: Models, watch: Watch) -> float:
-    sentence, wording = excerpt(book.texts[at], _MOST_CHARACTERS), claim(intent).text
-    pairs = [(sentence, wording), (book.join(book.window(at)), wording)]
-    alone, in_place = odds_against(pairs, models.judge, watch)
-    odds = _WORTH_ALONE * alone + _WORTH_IN_PLACE * in_place + _WORTH_OF_NEARNESS * nearness
-    if odds < _WORTH_ASKING or not has_a_say(models):
+def _bearing_on(
+    wordings: Sequence[str], scenes: Set[str], book: Book, models: Models, watch: Watch
+) -> dict[int, float]:
+    """The sentences to read, each with the relevance of the lines around it.
+
+    Names would drown what is said of them, so each wording is also sought without its names.
+    """
+    search = BookSearch(book, models.judge, watch)
+    places = [
+        at
+        for at, text in enumerate(book.texts)
+        if book.scene_of(at).id in scenes and count_words(text) >= _LEAST_WORDS
+    ]
+    sentences, found = [book.texts[at] for at in places], set()
+    for wording in wordings:
+        whole, topic = models.judge.nearness([wording, claim(wording).topic], sentences, watch)
+        near = dict(zip(places, map(sum, zip(whole, topic, strict=True)), strict=True))
+        found.update(nlargest(_NEAREST, near, key=near.__getitem__))
+        for hit in search.passages(wording, scenes)[:_PASSAGES]:
+            found.update(nlargest(2, near.keys() & set(hit.passage), key=near.__getitem__))
+    nearest = sorted(found)
+    windows = [book.join(book.window(at)) for at in nearest]
+    rows = [search.rank(wording, windows) for wording in wordings]
+    return dict(zip(nearest, map(max, zip(*rows, strict=True)), strict=True))
+
+
+def _odds(
+    intent: str, at: int, relevance: float, book: Book, models: Models, watch: Watch
+) -> float:
+    pair = book.join(book.window(at)), claim(intent).text
+    [against] = odds_against([pair], models.judge, watch)
+    odds = _WORTH_OF_RELEVANCE * relevance + _WORTH_OF_THE_JUDGE * against + _BIAS
+    if not has_a_say(models):
+        return min(odds, against)
+    if odds < _WORTH_ASKING:
         return odds
-    return odds + _BREAKS.opinion(models, watch, fact=intent, line=sentence)
-
-
-class _Search:
-    """The sentences in scope, and which of them have been taken up."""
-
-    def __init__(self, scenes: Set[str], book: Book, models: Models, watch: Watch) -> None:
-        self._book, self._judge, self._watch = book, models.judge, watch
-        self._places: Sequence[int] = [
-            at
-            for at, text in enumerate(book.texts)
-            if book.scene_of(at).id in scenes and count_words(text) >= _LEAST_WORDS
-        ]
-        self._taken: set[int] = set()
-        self._listed: set[tuple[str, int]] = set()
-
-    def nearness(self, texts: Iterable[str]) -> dict[int, float]:
-        """Of each sentence to the nearest of the texts."""
-        sentences = [self._book.texts[at] for at in self._places]
-        rows = self._judge.nearness([*texts], sentences, self._watch)
-        return dict(zip(self._places, map(max, zip(*rows, strict=True)), strict=True))
-
-    def take(self, scores: dict[int, float], most: int) -> list[int]:
-        new = (at for at in scores if at not in self._taken and not self.is_listed(at))
-        best = sorted(new, key=lambda at: -scores[at])[:most]
-        self._taken.update(best)
-        return best
-
-    def mark_listed(self, at: int) -> None:
-        self._listed.add(self._book.paragraph_of(at))
-
-    def is_listed(self, at: int) -> bool:
-        return self._book.paragraph_of(at) in self._listed
+    line = excerpt(book.texts[at], _MOST_CHARACTERS)
+    return odds + _WORTH_OF_THE_MODEL * _BREAKS.opinion(models, watch, fact=intent, line=line)

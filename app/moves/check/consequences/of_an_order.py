@@ -18,7 +18,7 @@ _REFERS = Judgement(Ask("moves/check", "refers"), ("yes", "no"))
 
 _LEAST_WORDS = 6
 _MOST_READ = 24
-_RELATED, _LOOKS_BACK = -3.0, 0.0
+_RELATED, _LOOKS_BACK = -3.0, 2.0
 _WORTH_OF_RELEVANCE = 0.3
 _UNINTRODUCED = 2.0
 _LEAST_MENTIONS = 3
