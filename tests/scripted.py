@@ -22,8 +22,9 @@ def literal(passage, claim):
 
 
 def credulous(passage, claim):
-    """A judge for which anything follows, except that a reply is a piece of the book."""
-    return UNRELATED if claim.startswith("This ") else SUPPORTS
+    """A judge for which anything follows, except that a reply is a piece of the book, or that
+    it declines to answer."""
+    return UNRELATED if claim.startswith(("This ", "It is not specified")) else SUPPORTS
 
 
 def objecting_to(word):

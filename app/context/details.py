@@ -17,6 +17,7 @@ from app.core.english import Word, keywords, tag
 NUMBER = "number"
 _CHANGEABLE = "changeable"
 _MODIFYING = ("colour", "material", "side", NUMBER)
+_ACTS = ("possession", "learning")
 _NUMERAL = re.compile(
     rf"(?i)(?![ivxl]+\b|one\b){numbers.NUMBER}|(?:hundred|thousand|million|dozen)\b"
 )
@@ -56,8 +57,12 @@ def details(sentence: str) -> tuple[Detail, ...]:
     return tuple(_details(tag(sentence))) if is_promising else ()
 
 
+def attribute_of(lemma: str) -> str | None:
+    return _attributes().get(lemma)
+
+
 def is_changeable(lemma: str) -> bool:
-    return _attributes().get(lemma) == _CHANGEABLE
+    return attribute_of(lemma) == _CHANGEABLE
 
 
 def focus(sentence: str, start: int) -> str:
@@ -86,6 +91,8 @@ def _details(words: Sequence[Word]) -> Iterator[Detail]:
                 yield Detail(
                     attribute, value, of, min(word.start, noun.start), max(word.end, noun.end)
                 )
+        elif attribute in _ACTS and not word.is_verb:
+            continue
         elif attribute and attribute != _CHANGEABLE and not word.is_name:
             yield Detail(attribute, value, "", word.start, word.end)
 

@@ -1,4 +1,4 @@
-"""A cache of a model's answers, keyed by hashes so that no text is stored."""
+"""A cache of a model's answers, each under a hash of its question."""
 
 import hashlib
 import json
@@ -15,8 +15,9 @@ from app.core.paths import private_folder
 Question = TypeVar("Question", bound=str | tuple[str, str])
 Result = TypeVar("Result")
 
-MOST = 100_000
-"""Answers kept: about 100 MB if all are sentence vectors. The longest unused go first."""
+MOST = 400_000
+"""Answers kept, enough for every pass over several novels: about 400 MB if all are sentence
+vectors. The longest unused go first."""
 
 _SCHEMA = """
 PRAGMA synchronous = OFF;

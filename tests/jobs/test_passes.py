@@ -110,9 +110,9 @@ def test_the_story_bible_waits_for_approval_and_then_reaches_the_model(open_ment
     [tom] = mentat.get(f"{project}/bible")
     cousin = "Tom was Mara's cousin."
     assert tom["aliases"] == ["Tom Reed"]
-    assert [(one["text"], one["prose_id"], one["quote"]) for one in tom["facts"]] == [
-        (cousin, two, cousin)
-    ]
+    assert "brown eyes" in tom["facts"][0]["quote"]
+    cited = [(one["text"], one["prose_id"], one["quote"]) for one in tom["facts"][1:]]
+    assert cited == [(cousin, two, cousin)]
     assert "Tom" not in {one["text"] for one in mentat.result(f"{project}/distill")["proposals"]}
     mentat.models.writer.prompts.clear()
     mentat.ended(mentat.post(f"{mentat.session(project)}/interrogate", text="Tom Reed leaves."))

@@ -1,4 +1,5 @@
-"""What a writer stored with any release opens whole. Each file holds the same project."""
+"""What a writer stored with any release opens whole. Each file holds the same project,
+and a later one adds what its format brought."""
 
 import gzip
 from pathlib import Path
@@ -40,3 +41,12 @@ def test_a_released_database_opens_whole(tmp_path, version):
         pages = "".join(crawl(mentat.client, ["/"]).values())
         assert "Why does Mara burn the letters?" in pages
         assert "This is deliberate" in pages
+
+        if version >= "0002":
+            [entry] = mentat.get(f"{project}/bible")
+            assert (entry["aliases"], entry["facts"][0]["text"]) == (["Quill"], "Mara has a limp.")
+            [task] = mentat.get(f"{project}/tasks")
+            assert (task["text"], task["due"]) == ("Trim the rain.", "2030-01-04")
+            [comment] = mentat.get(f"{project}/comments")
+            assert (comment["text"], comment["quote"]) == ("Too soon?", "It began to rain.")
+            assert (scene["synopsis"], scene["status"]) == ("She crosses.", "revised")

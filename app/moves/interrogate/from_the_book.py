@@ -10,11 +10,11 @@ from app.context.project_state import ProjectState, SessionTurn
 from app.core.languages import ENGLISH, language_of
 from app.core.mentions import NameFinder
 from app.core.text import counted, excerpt
-from app.core.watch import Silent, Watch
+from app.core.watch import Watch
 from app.core.words import Move, Role, Stance
 from app.engine.abilities import Models
 from app.engine.shapes import Text
-from app.moves.asking import Ask, answer, likeliest
+from app.moves.asking import Ask, answer
 from app.moves.interrogate import session
 from app.moves.interrogate.sought import Order, Sought, sought
 from app.moves.odds import odds_for
@@ -22,8 +22,8 @@ from app.moves.results import Reply
 from app.voice_card.gate import Gate, Refused
 
 _ANSWER = Ask("moves/interrogate", "from_the_book")
-_ANSWERED = Ask("moves/interrogate", "answered")
 _DECLINES = "Not said"
+_DECLINES_IN_OTHER_WORDS = "It is not specified."
 NOT_SAID = "I could not find that in the manuscript."
 
 # The ranker's log-odds, as found on the questions for tuning.
@@ -32,6 +32,7 @@ _READ_WITHIN, _QUOTED_WITHIN, _AS_GOOD_WITHIN = 3.0, 6.0, 2.5
 _TOUCHED = 2.0
 # The judge's. It doubts an answer that names someone whom the passage only calls "she".
 _BORNE_OUT, _NOT_REFUTED = -3.0, -7.0
+_SURELY_DECLINES = 1.5
 _MOST_PASSAGES = 3
 _MOST_MENTIONS, _MOST_TITLES, _MOST_NOTES = 50, 12, 10
 _MOST_CHARACTERS = 400
@@ -152,15 +153,13 @@ class _Asking:
         )
         passages = [self.book.join(passage) for passage in read]
         text = self._written(question, passages)
-        if text.startswith(_DECLINES):
+        if self._declines(text):
             return None
         support = [0.0] * len(read)
         if self.models.judge.reads(self.book.language):
             support = odds_for([(one, text) for one in passages], self.models.judge, self.watch)
         is_plain = best >= _PLAINLY_RELEVANT and self.book.language == ENGLISH
         if max(support) < (_NOT_REFUTED if is_plain else _BORNE_OUT):
-            return None
-        if not self._is_an_answer(question, text):
             return None
         first = read[support.index(max(support))] if max(support) > 0 else hits[0].passage
         others = (hit.passage for hit in hits if hit.relevance >= best - _QUOTED_WITHIN)
@@ -170,7 +169,7 @@ class _Asking:
     def _written(self, question: str, passages: Sequence[str]) -> str:
         voice, language = self.project_state.voice, language_of(question)
         asked = _ANSWER(
-            voice=voice.guidance(Move.INTERROGATE),
+            voice=voice.guidance(None),
             passages=passages,
             question=question if language == ENGLISH else f"{question} (Answer in {language}.)",
         )
@@ -184,9 +183,11 @@ class _Asking:
         shape = (Text(_MOST_CHARACTERS),)
         return answer(asked, shape, read, "answer", self.models.writer, self.watch)
 
-    def _is_an_answer(self, question: str, text: str) -> bool:
-        asked = _ANSWERED(question=question, reply=text)
-        return not likeliest(asked, ("yes", "no"), self.models.writer, Silent(self.watch))
+    def _declines(self, text: str) -> bool:
+        if text.startswith(_DECLINES):
+            return True
+        [odds] = odds_for([(text, _DECLINES_IN_OTHER_WORDS)], self.models.judge, self.watch)
+        return odds >= _SURELY_DECLINES
 
     def _reply(self, text: str, places: Sequence[int]) -> Reply:
         return Reply(text, Stance.ANSWER, quotes=tuple(map(self.book.quote, places)))

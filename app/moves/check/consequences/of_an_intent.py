@@ -25,8 +25,8 @@ _BREAKS = Judgement(Ask("moves/check", "breaks"), ("yes", "no"))
 
 _NEAREST, _PASSAGES, _MOST_READ = 30, 8, 40
 # Fitted on the changes for tuning.
-_WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _WORTH_OF_THE_MODEL, _BIAS = 0.3, 0.1, 0.35, 0.4
-_WORTH_ASKING = -1.0
+_WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _WORTH_OF_THE_MODEL, _BIAS = 0.3, 0.1, 0.35, 0.7
+_WORTH_ALONE, _WORTH_ASKING = 0.25, -1.0
 _LEAST_WORDS = 4
 _MOST_CHARACTERS = 400
 
@@ -73,15 +73,26 @@ def _bearing_on(
         for hit in search.passages(wording, scenes)[:_PASSAGES]:
             found.update(nlargest(2, near.keys() & set(hit.passage), key=near.__getitem__))
     nearest = sorted(found)
-    windows = [book.join(book.window(at)) for at in nearest]
-    rows = [search.rank(wording, windows) for wording in wordings]
-    return dict(zip(nearest, map(max, zip(*rows, strict=True)), strict=True))
+
+    def ranked(texts: list[str]) -> Iterator[float]:
+        return map(max, zip(*(search.rank(one, texts) for one in wordings), strict=True))
+
+    in_place = ranked([_around(at, book) for at in nearest])
+    alone = ranked([book.texts[at] for at in nearest])
+    both = zip(nearest, in_place, alone, strict=True)
+    return {at: around + _WORTH_ALONE * (own - around) for at, around, own in both}
+
+
+def _around(at: int, book: Book) -> str:
+    """A sentence with its neighbours in its paragraph."""
+    own = [one for one in book.window(at) if book.paragraph_of(one) == book.paragraph_of(at)]
+    return book.join(range(own[0], own[-1] + 1))
 
 
 def _odds(
     intent: str, at: int, relevance: float, book: Book, models: Models, watch: Watch
 ) -> float:
-    pair = book.join(book.window(at)), claim(intent).text
+    pair = _around(at, book), claim(intent).text
     [against] = odds_against([pair], models.judge, watch)
     odds = _WORTH_OF_RELEVANCE * relevance + _WORTH_OF_THE_JUDGE * against + _BIAS
     if not has_a_say(models):

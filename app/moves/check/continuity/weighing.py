@@ -13,7 +13,7 @@ from app.moves.odds import odds_against, odds_for
 # The judge's log-odds and nearness, as found on the novels for tuning.
 _ONE_WAY, _BOTH_WAYS = 2.0, 2.5
 _FOLLOWS, _NO_OBJECTION = 0.0, -6.0
-_ALIKE = 0.6
+_ALIKE, _RELATED, _BEYOND_DOUBT = 0.6, 0.45, 5.5
 
 
 def odds_of_a_slip(
@@ -24,9 +24,10 @@ def odds_of_a_slip(
     mended = _mended(earlier, later, *values) if values else None
     if mended and max(against) > _ONE_WAY:
         return sum(against) / 2 + _ONE_WAY if _agree(earlier, mended, judge, watch) else 0
-    if not mended and min(against) > _BOTH_WAYS and _are_alike(earlier, later, judge, watch):
-        return min(against) - _BOTH_WAYS
-    return 0
+    if mended or min(against) <= _BOTH_WAYS:
+        return 0
+    least = _RELATED if min(against) >= _BEYOND_DOUBT else _ALIKE
+    return min(against) - _BOTH_WAYS if _nearness(earlier, later, judge, watch) >= least else 0
 
 
 def _mended(earlier: str, later: str, was: str, now: str) -> str | None:
@@ -41,8 +42,8 @@ def _agree(earlier: str, mended: str, judge: Judge, watch: Watch) -> bool:
     if max(odds_for(both, judge, watch)) > _FOLLOWS:
         return True
     is_unopposed = max(odds_against(both, judge, watch)) < _NO_OBJECTION
-    return is_unopposed and _are_alike(earlier, mended, judge, watch)
+    return is_unopposed and _nearness(earlier, mended, judge, watch) >= _ALIKE
 
 
-def _are_alike(one: str, other: str, judge: Judge, watch: Watch) -> bool:
-    return judge.nearness([one], [other], watch)[0][0] >= _ALIKE
+def _nearness(one: str, other: str, judge: Judge, watch: Watch) -> float:
+    return judge.nearness([one], [other], watch)[0][0]

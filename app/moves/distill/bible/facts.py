@@ -1,10 +1,12 @@
 """What a book establishes about its cast: search picks a sentence, the model words its fact, and
 the judge holds the fact to the sentence."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from app.context.book import Book
-from app.context.details import Detail, details, focus
+from app.context.details import Detail, attribute_of, details, focus
 from app.core.mentions import NameFinder
 from app.core.watch import Silent, Watch
 from app.core.words import Move
@@ -26,7 +28,10 @@ _TELLS_OF = {
     "learning": "Somebody finds out a secret.",
 }
 """What the judge must grant of a sentence with such a detail, before the model reads it."""
-_TELLS, _BORNE_OUT, _BY_THE_SENTENCE = 2.0, 1.0, -1.0
+_TELLS, _BORNE_OUT, _BY_THE_SENTENCE = -3.5, 2.0, -1.0
+_SOMEONE = re.compile(r"(?i)\b(?:s?he|his|her)\b")
+_THE_SPEAKERS = re.compile(r"(?i)\b(?:my|your|our)\s+(?:[\w-]+\s+)?$")
+"""Nothing here knows who is speaking, and the model's guess is often wrong."""
 _BEFORE = 2
 
 
@@ -59,28 +64,36 @@ class FactFinder:
         first = max(at - _BEFORE, book.extents[book.scene_of(at).id].start)
         before = " ".join(book.texts[first:at])
         nearby = self._named_in(f"{before} {sentence}")
-        if not nearby or "?" in sentence:
+        is_about_someone = self._named_in(sentence) or (nearby and _SOMEONE.search(sentence))
+        if not is_about_someone or "?" in sentence:
             return
         for detail in self._telling(sentence):
             words, line = sentence[detail.start : detail.end], focus(sentence, detail.start)
             fact = stated_fact(before, line, words, self._models, self._watch)
-            about = [name for name in self._named_in(fact or "") if name in nearby]
-            if fact and about and self._is_borne_out(fact, before, at):
-                try:
-                    yield about[0], self._gate.vet(fact)
-                except Refused:
-                    continue
+            about = self._subject(fact) if fact else None
+            if fact and about and about in nearby and self._is_borne_out(fact, before, at):
+                with suppress(Refused):
+                    yield about, self._gate.vet(fact)
+
+    def _subject(self, fact: str) -> str | None:
+        """The entry whose name opens it, after an article at most."""
+        opening = (name for name, start, _ in self._names.find(fact) if start <= len("The "))
+        return next(opening, None)
 
     def _named_in(self, text: str) -> list[str]:
         return [name for name, *_ in self._names.find(text)]
 
     def _telling(self, sentence: str) -> Iterator[Detail]:
-        """The first detail of each kind that the sentence really tells of."""
-        firsts = {one.attribute: one for one in reversed(details(sentence))}
-        wanted = [one for one in firsts.values() if one.attribute in _TELLS_OF]
+        """The first detail of each kind that the sentence really tells of, and each feature's
+        colour."""
+        own = [one for one in details(sentence) if not _THE_SPEAKERS.search(sentence[: one.start])]
+        features = [one for one in own if one.of and attribute_of(one.of) == "looks"]
+        yield from features
+        firsts = {one.attribute: one for one in reversed(own) if one.attribute in _TELLS_OF}
+        wanted = [one for one in firsts.values() if not (features and one.attribute == "looks")]
         pairs = [(focus(sentence, one.start), _TELLS_OF[one.attribute]) for one in wanted]
         told = odds_for(pairs, self._models.judge, self._watch)
-        return (one for one, odds in zip(wanted, told, strict=True) if odds >= _TELLS)
+        yield from (one for one, odds in zip(wanted, told, strict=True) if odds >= _TELLS)
 
     def _is_borne_out(self, fact: str, before: str, at: int) -> bool:
         """By the sentence itself. What comes before may only say who "she" is."""
