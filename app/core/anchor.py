@@ -13,7 +13,7 @@ from app.core.diff import diff
 
 _CONTEXT = 200
 """So many characters on each side tell apart two places that have the same words."""
-_DISTINCTIVE = 20
+DISTINCTIVE = 20
 """A shorter quote turns up in another scene by chance."""
 
 
@@ -28,6 +28,12 @@ class Anchor:
     @property
     def end(self) -> int:
         return (self.start or 0) + len(self.quote)
+
+    def overlaps(self, other: "Anchor") -> bool:
+        """Of two in one text."""
+        if self.start is None or other.start is None:
+            return False
+        return self.start < other.end and other.start < self.end
 
     def within(self, text: str) -> "Anchor":
         """At the place in a text that has its words and is nearest to where it was."""
@@ -116,7 +122,7 @@ def follow(anchor: Anchor, edits: Mapping[str, Edit], *, may_be_reworded: bool) 
     """Where an anchor is after edits that were made together, as a split's or a merge's are."""
     own = edits.get(anchor.prose_id)
     if anchor.start is None:
-        homes = edits if len(anchor.quote) >= _DISTINCTIVE else {anchor.prose_id}
+        homes = edits if len(anchor.quote) >= DISTINCTIVE else {anchor.prose_id}
         among = {key: edits[key] for key in homes if key in edits and anchor.quote}
         return _moved(anchor, among) or _lost(anchor, edits)
     if own is None:
@@ -153,9 +159,14 @@ def _moved(anchor: Anchor, edits: Mapping[str, Edit]) -> Anchor | None:
         (left, right), now = around(was, anchor), around(edits[one.prose_id].after, one)
         return Postfix.similarity(left, now[0]) + Prefix.similarity(right, now[1])
 
+    def is_no_chance(one: Anchor) -> bool:
+        """A few words reach another scene only with their neighbours, or as all of a text."""
+        least = min(DISTINCTIVE, len(was.strip()), len(edits[one.prose_id].after.strip()))
+        return one.prose_id == anchor.prose_id or len(one.quote) + likeness(one) >= least
+
     arrived = (
         Anchor(prose_id, anchor.quote, start)
         for prose_id, edit in edits.items()
         for start in edit.arrivals(anchor.quote)
     )
-    return max(arrived, key=likeness, default=None)
+    return max(filter(is_no_chance, arrived), key=likeness, default=None)

@@ -64,11 +64,14 @@ def save(db: Db, project_id: str, portable: PortableProject, by_key: Mapping[str
         return record.id if isinstance(record, Prose) else None
 
     register, known = Register(db, project_id), _task_wordings(db, project_id)
+    started: dict[str, BibleEntry] = {}
     for packed in portable.bible:
         with blaming(packed.key):
             kind, aliases = BibleKind(packed.fields["kind"]), packed.fields["aliases"]
-            entry = register.entry_named(packed.text)
-            entry = entry or _dated(bible.start(db, project_id, packed.text, kind, aliases), packed)
+            entry = register.entry_named(packed.text) or started.get(key(packed.text))
+            if entry is None:
+                entry = _dated(bible.start(db, project_id, packed.text, kind, aliases), packed)
+                started[key(packed.text)] = entry
         for fact in _new_facts(db, entry, packed):
             with blaming(fact.key):
                 first, last = scene(fact, "from_id"), scene(fact, "ends_at_id")

@@ -118,4 +118,7 @@ def _add_beside(db: Db, record: Record, origin: Origin) -> None:
             parent_id=record.parent_id,
             before_id=following,
             tags=origin.offered.get("tags", record.tags),
+            synopsis=origin.offered.get("synopsis", record.synopsis),
+            status=origin.offered.get("status", record.status),
+            left_out=record.left_out or origin.offered.get("left_out", False),
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from app.exchange import limits
 from app.exchange.blocks import PortableComment
 from app.exchange.docx_preparing import said, words
 from app.exchange.passages import Paragraph, StyledRun
@@ -31,8 +32,10 @@ def read(listing: Element, bodies: Sequence[Element]) -> list[PortableComment]:
         text = "\n".join(words(paragraph) for paragraph in every(element, "p")).strip()
         comment = PortableComment(text, attribute(element, "author"))
         if (end := ends.get(key, starts.get(key))) is not None:
-            comment = comment.on(whole, min(starts.get(key, end), end), end)
+            start = min(starts.get(key, end), end)
+            comment = comment.on(whole, start, min(end, start + limits.COMMENTED))
         comments += [comment] * bool(text)
+        limits.require_few_comments(len(comments))
     return comments
 
 

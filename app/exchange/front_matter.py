@@ -32,9 +32,9 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def divide(text: str) -> tuple[str, str]:
+def divide(text: str, longest: int = _LONGEST) -> tuple[str, str]:
     """The block's source, which may be empty, and the rest."""
-    match = _BLOCK.match(text[:_LONGEST])
+    match = _BLOCK.match(text[:longest])
     return (match[1], text[match.end() :]) if match else ("", text)
 
 

@@ -1,5 +1,7 @@
 """How much one import accepts. Each limit is well above ten long novels."""
 
+from app.core.errors import TooMuch
+
 MB = 2**20
 
 UPLOAD_BYTES = 200 * MB
@@ -16,3 +18,10 @@ DOCUMENT_NESTING = 256
 PIECES = 20_000
 """Parts, chapters, scenes, notes and intents together."""
 COMMENTS = 10_000
+COMMENTED = 5_000
+"""Characters. A comment in Word that is on more comes in on the first so many."""
+
+
+def require_few_comments(count: int) -> None:
+    if count > COMMENTS:
+        raise TooMuch(f"It has more than {COMMENTS:,} comments.")

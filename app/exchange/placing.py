@@ -33,17 +33,24 @@ class Placer:
         self._starts = list(accumulate((len(one) + 1 for one in folded), initial=0))
         self._whole = "\n".join(folded)
         self._places = cache(lambda number: list(places(texts[number])))
+        self._latest = 0
 
     def place(self, comment: PortableComment, within: int | None = None) -> Place | None:
         """In any of the texts, or in one. A comment at a point is on the word before that."""
         for before, quote, after in _attempts(comment):
-            low, high = (0, None) if within is None else self._starts[within : within + 2]
-            if (at := self._whole.find(_spaced([*before, *quote, *after]), low, high)) >= 0:
-                number = bisect_right(self._starts, at) - 1
+            if (at := self._find(_spaced([*before, *quote, *after]), within)) >= 0:
+                self._latest = number = bisect_right(self._starts, at) - 1
                 first = self._whole.count(" ", self._starts[number], at) + len(before)
                 spans = self._places(number)[first : first + len(quote)]
                 return self._exactly(comment, Place(number, spans[0][0], spans[-1][1]))
         return None
+
+    def _find(self, words: str, within: int | None) -> int:
+        """Comments mostly come in the order of the book, so each is sought from the last's text."""
+        if within is not None:
+            return self._whole.find(words, *self._starts[within : within + 2])
+        at = self._whole.find(words, start := self._starts[self._latest])
+        return at if at >= 0 else self._whole.find(words, 0, start)
 
     def _exactly(self, comment: PortableComment, place: Place) -> Place:
         """With the punctuation at the quote's ends, where the text has it."""

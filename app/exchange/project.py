@@ -25,6 +25,8 @@ from app.exchange.portable_project import (
 
 INDEX = "mentat.md"
 _CARD = "voice card.md"
+_LONGEST_FIELDS = 11 * limits.NOTE
+"""Room for the longest synopsis or quote, even if YAML spells each character with ten."""
 _LINKS = {
     "from_id": "from",
     "until_id": "until",
@@ -124,7 +126,7 @@ def files(portable: PortableProject) -> dict[str, bytes]:
     for comment, name in zip(portable.comments, names, strict=True):
         at = {
             "scene": paths[comment.within],
-            "quote": comment.quote or None,
+            "quote": comment.quote[: limits.NOTE] or None,
             "start": comment.start,
         }
         source = {"author": comment.author or None, "created": comment.created}
@@ -210,7 +212,7 @@ def _open(bundle: Bundle, name: str, shape: type[_Fields]) -> tuple[_Fields, dic
         whole = _decode(bundle.read(name))
         if whole.startswith("---\r\n"):  # Saved again on Windows.
             whole = whole.replace("\r\n", "\n")
-        source, text = front_matter.divide(whole)
+        source, text = front_matter.divide(whole, _LONGEST_FIELDS)
         fields = front_matter.load(source)
         try:
             checked = shape.model_validate(fields)

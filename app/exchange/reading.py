@@ -139,8 +139,7 @@ def _check(portable: PortableProject) -> None:
     if not pieces:
         portable.left_out += [comment.listed for comment in portable.comments]
         portable.comments = []
-    if len(portable.comments) > limits.COMMENTS:
-        raise TooMuch(f"It has more than {limits.COMMENTS:,} comments.")
+    limits.require_few_comments(len(portable.comments))
     for comment in portable.comments:
         stored.checked(comment.text, "A comment", stored.NOTE)
         stored.checked(comment.author, "A commenter's name", stored.TITLE, may_be_empty=True)

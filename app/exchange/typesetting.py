@@ -4,6 +4,7 @@ The writer's text reaches a template only as a value, and is escaped there.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -45,7 +46,10 @@ class Section:
 
 def sections(portable: PortableProject) -> list[Section]:
     """In reading order. A part's own are also `inside` it."""
-    setter = _Setter(portable.scene_titles, portable.comments)
+    comments: defaultdict[str, dict[int, PortableComment]] = defaultdict(dict)
+    for number, comment in enumerate(portable.comments, 1):
+        comments[comment.within][number] = comment
+    setter = _Setter(portable.scene_titles, comments)
     tops = [setter.section(piece, 0) for piece in portable.pieces]
     every = [section for top in tops for section in (top, *top.inside)]
     for number, section in enumerate(every, 1):
@@ -62,7 +66,8 @@ def is_rtl(book: list[Section]) -> bool:
 @dataclass
 class _Setter:
     scene_titles: bool
-    comments: list[PortableComment]
+    comments: dict[str, dict[int, PortableComment]]
+    """By the key of their piece, and then by number."""
     footnotes: Iterator[int] = field(default_factory=lambda: count(1))
     pieces: Iterator[int] = field(default_factory=lambda: count(1))
 
@@ -85,7 +90,7 @@ class _Setter:
 
     def _passage(self, piece: PortableProse, section: Section) -> list[Paragraph]:
         paragraphs = Passage(piece.text, self.footnotes, section.footnotes).paragraphs
-        if own := {n: one for n, one in enumerate(self.comments, 1) if one.within == piece.key}:
+        if own := self.comments.get(piece.key):
             docx_comments.set_into(paragraphs, own)
             section.comments |= own
         return paragraphs

@@ -28,6 +28,10 @@ def anchor_in(texts):
         (["She [ran] fast."], ["She [walked] fast."]),
         (["One. [Two.] Three."], ["One. Three."]),
         (["One. [Two.] Three.", "Two."], ["One. Three.", "Two. Four."]),
+        (
+            ["She was [very] late for it.", "Dawn."],
+            ["She was late for it.", "A very red dawn came."],
+        ),
         (["No.\n\nYes. [No.]", ""], ["No.", "Yes. [No.]"]),
         (["No. Never.", "Yes. [No.] Go."], ["No. Never.\n\nYes. [No.] Go.", ""]),
         (["[Rain.]\n\nSun.\n\nWind."], ["Sun.\n\nWind.\n\n[Rain.]"]),

@@ -42,3 +42,13 @@ def test_a_date_that_is_none_is_refused_with_its_file(read, exported):
     }
     with pytest.raises(Invalid, match=r"Rewrite the moor.*“due” is wrong"):
         read("hound.zip", zipped(files))
+
+
+def test_two_entries_of_one_name_come_in_as_one(db, read, exported):
+    files = {
+        name: text.replace("\nHenry/Hall", "\nSir Henry")
+        for name, text in unzipped(exported[1]).items()
+    }
+    copy = projects.start(db, "A copy")
+    save_import.land(db, copy.id, "hound.zip", read("hound.zip", zipped(files)), Watch())
+    assert [(one.name, len(own)) for one, own in facts.by_entry(db, copy.id)] == [("Sir Henry", 2)]

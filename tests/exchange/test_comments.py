@@ -133,3 +133,57 @@ def test_a_title_page_becomes_a_note_and_an_epigraph_stays(read, more, is_a_scen
     notes = [] if is_a_scene else [f"Title page\n\n{opening.strip()}"]
     assert [note.text for note in portable.notes] == notes
     assert (portable.title, portable.left_out) == ("THE FERRY", [])
+
+
+@pytest.mark.parametrize("chapter", [0, 1])
+def test_an_editor_may_say_again_what_was_resolved_elsewhere(importer, chapter):
+    def file(*texts):
+        titles = (paragraph(title, style="Heading1") for title in ("Rain", "Sun"))
+        body = (one for pair in zip(titles, texts, strict=True) for one in pair)
+        return docx(*body, comments=by_ed("Cut."))
+
+    very = commented(91, run("very"))
+    rain, sun = "The ferry was wet and the night was ", "By noon on the quay the stones were "
+    plain = [paragraph(rain, "quite long."), paragraph(sun, "very dry.")]
+    importer.bring("a.docx", file(paragraph(rain, "quite ", very, " long."), plain[1]))
+    first = importer.get("prose")[0]
+    importer.api.patch(f"/prose/{first['id']}", revision=1, text=f"{rain}quite long.")
+    importer.api.client.delete(f"/api/comments/{importer.get('comments')[0]['id']}")
+    again = [paragraph(rain, commented(91, run("quite")), " long."), paragraph(sun, very, " dry.")]
+    plain[chapter] = again[chapter]
+    importer.bring("a.docx", file(*plain))
+    assert [one["quote"] for one in importer.get("comments")] == [("quite", "very")[chapter]]
+
+
+def test_a_comment_on_part_of_a_word_comes_back_only_once(importer):
+    scene = importer.add("prose", title="Ash", text=TEXT)
+    importer.api.post(f"/prose/{scene['id']}/comments", text="One r?", quote="rr")
+    assert importer.bring("Ash.docx", importer.export("docx", comments=True).content)["added"] == 0
+
+
+def test_a_comment_on_very_many_words_is_on_the_first_of_them(read):
+    file = docx(paragraph(commented(91, run("Tides turn. " * 2000))), comments=by_ed("Long."))
+    [comment] = read("a.docx", file).comments
+    assert 1000 < len(comment.quote) <= 5000
+
+
+def test_the_longest_synopsis_and_quote_never_come_back_as_prose(importer):
+    text, synopsis = "The tide turned. " * 7000, "She leaves.\n" * 8333
+    scene = importer.add("prose", title="Ash", text=text, synopsis=synopsis, left_out=True)
+    importer.api.post(f"/prose/{scene['id']}/comments", text="All of it?", quote=text)
+    elsewhere = Importer(importer.api)
+    elsewhere.bring("Ash.zip", importer.export("project").content)
+    [copy], [comment] = elsewhere.get("prose"), elsewhere.get("comments")
+    assert copy["left_out"]
+    assert (copy["text"], copy["synopsis"], comment["text"]) == (text, synopsis, "All of it?")
+
+
+def test_keeping_both_keeps_the_files_synopsis_and_stays_out_of_the_export(importer, scene):
+    path = f"/prose/{scene['id']}"
+    importer.api.patch(path, revision=1, synopsis="She leaves.", left_out=True)
+    exported = importer.export("project").content
+    importer.api.patch(path, revision=2, synopsis="She stays.")
+    [difference] = importer.bring("Ash.zip", exported)["differences"]
+    importer.settle(difference, "both")
+    described = [(one["synopsis"], one["left_out"]) for one in importer.get("prose")]
+    assert described == [("She stays.", True), ("She leaves.", True)]
