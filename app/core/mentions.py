@@ -9,7 +9,7 @@ from app.core.text import UNSPACED
 Key = TypeVar("Key")
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
-_BETWEEN = re.compile(r"\.?[^\S\n]*\n?[^\S\n]*|[-'’]")
+_BETWEEN = re.compile(r"\.?[^\S\n]*+\n?[^\S\n]*+|[-'’]")
 _TITLE_LETTERS = 4
 """A full stop within a name can only end something as short as "Mrs." or "J."."""
 

@@ -103,6 +103,8 @@ def trash(db: Db, entry: BibleEntry) -> BibleEntry:
 
 
 def restore(db: Db, entry: BibleEntry) -> BibleEntry:
+    if entry.removed:
+        _free_name(db, entry.project_id, entry.name)
     if entry.merged_into_id:
         _take_back(db, entry, home(db, entry))
     return revisions.revise(db, entry, removed=False, merged_into_id=None)

@@ -1,4 +1,8 @@
-"""Where a cited sentence is today, after whatever edits, splits and merges."""
+"""Where a cited sentence is today, after whatever edits, splits and merges.
+
+A fact, a proposal or a reply keeps the sentence as it was cited, so it is looked for when it is
+read. A finding or a comment keeps today's words instead, which `store.anchors` moves at each save.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,9 +13,9 @@ from enum import StrEnum
 from sqlmodel import col, select
 
 from app.core import locating
-from app.core.errors import Invalid
-from app.store import merged
-from app.store.database import Db, find
+from app.core.anchor import DISTINCTIVE
+from app.store import merged, search
+from app.store.database import Db
 from app.store.outline import Node, Outline
 from app.store.tables import Prose
 
@@ -40,13 +44,6 @@ class Citation:
         return (self.scene.index if self.scene else -1, self.start)
 
 
-def scene_within(db: Db, project_id: str, prose_id: str | None) -> str | None:
-    """The id, if one is given, once it is known to be of this project's prose."""
-    if prose_id and find(db, Prose, prose_id).project_id != project_id:
-        raise Invalid("That scene belongs to another project.")
-    return prose_id or None
-
-
 def standing_in_for(outline: Outline, scene: Node | None) -> Node | None:
     """The scene itself, or if it is in the trash, the one that follows it."""
     return outline.nodes[scene.index] if scene and scene.index < len(outline) else None
@@ -58,7 +55,7 @@ class Citations:
     def __init__(self, db: Db, project_id: str, cited: Iterable[str | None] = ()) -> None:
         """The scenes in `cited` are read at one go."""
         self.outline = Outline.of(db, project_id)
-        self._db = db
+        self._db, self._project_id = db, project_id
         self._texts: dict[str, str] = {}
         self._read(filter(None, map(self.outline.get, cited)))
 
@@ -82,7 +79,14 @@ class Citations:
                 return Citation(node, quote, start)
         rewrapped = re.compile(r"\s+".join(map(re.escape, quote.split())))
         index = scene.index if scene else 0
-        nearest_first = sorted(self.outline, key=lambda node: abs(node.index - index))
+        # The index spares reading the whole book for each sentence that has changed.
+        holders = search.prose_with(self._db, self._project_id, quote)
+        nearest_first = sorted(
+            filter(None, map(self.outline.get, holders)),
+            key=lambda node: (abs(node.index - index), node.index),
+        )
+        if len(quote) < DISTINCTIVE:
+            nearest_first = [node for node in nearest_first if abs(node.index - index) <= 1]
         for node, text in self._with_texts(nearest_first):
             if match := rewrapped.search(text):
                 return Citation(node, match.group(), match.start())

@@ -41,6 +41,13 @@ def trash(db: Db, comment: Comment) -> Comment:
     return revisions.revise(db, comment, removed=True)
 
 
+def hand_over(db: Db, source: Prose, taker: Prose) -> None:
+    """From prose that is merged away with no words for its comments to follow."""
+    if not source.text.strip():
+        for comment in db.exec(select(Comment).where(Comment.prose_id == source.id)).all():
+            comment.prose_id = taker.id
+
+
 def on(db: Db, prose_id: str) -> list[Comment]:
     """In the order of the text."""
     query = select(Comment).where(Comment.prose_id == prose_id, ~col(Comment.removed))

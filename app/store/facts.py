@@ -10,9 +10,10 @@ from app.core import limits
 from app.core.errors import Invalid
 from app.store import bible, revisions
 from app.store.bible import BibleEntry, Fact
-from app.store.citations import Citation, Citations, scene_within
+from app.store.citations import Citation, Citations
 from app.store.database import Db, find
 from app.store.outline import Node
+from app.store.prose import scene_within
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,16 @@ def end(db: Db, fact: Fact, prose_id: str | None) -> Fact:
 
 
 def change(db: Db, fact: Fact, prose_id: str, text: str) -> Fact:
-    """From this scene on, a new fact holds in its place."""
+    """From this scene on, a new fact holds in its place, for as long as it would have."""
     if not prose_id:
         raise Invalid("Choose the scene from which the new fact holds.")
+    entry, ends_at_id = find(db, BibleEntry, fact.entry_id), fact.ends_at_id
+    citations = Citations(db, entry.project_id)
+    last = citations.scene(ends_at_id)
+    if last and last.index <= citations.outline[prose_id].index:
+        raise Invalid(f"This fact already ends at “{last.title}”, so it can change only before.")
     end(db, fact, prose_id)
-    return state(db, find(db, BibleEntry, fact.entry_id), text, prose_id)
+    return state(db, entry, text, prose_id, ends_at_id=ends_at_id)
 
 
 def trash(db: Db, fact: Fact) -> Fact:

@@ -63,6 +63,13 @@ def _require_room(db: Db, project_id: str, parent_id: str | None, kind: ProseKin
             raise Invalid(f"A {parent.kind} cannot hold a {kind}.")
 
 
+def scene_within(db: Db, project_id: str, prose_id: str | None) -> str | None:
+    """The id, if one is given, once it is known to be of this project's prose."""
+    if prose_id and find(db, Prose, prose_id).project_id != project_id:
+        raise Invalid("That scene belongs to another project.")
+    return prose_id or None
+
+
 def _place(db: Db, project_id: str, parent_id: str | None, before_id: str | None) -> float:
     """A free position before a sibling, or after the last. Those in the trash keep theirs."""
     siblings = (Prose.project_id == project_id, Prose.parent_id == parent_id)

@@ -1,9 +1,10 @@
 """Finding words in a whole manuscript, and replacing them in one step that can be undone."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from sqlmodel import Field, col, select
@@ -19,7 +20,6 @@ from app.store.tables import Project, Prose, Record, json_field
 LONGEST = 1_000
 MOST_PLACES = 100_000
 _CONTEXT = 70
-_LETTER = r"[^\W_]"
 
 
 class Replacement(Record, table=True):
@@ -33,6 +33,14 @@ class Replacement(Record, table=True):
     """For each, its `prose_id`, the `revision` that this made, and the `spans` that it replaced."""
     left: int | None = None
     """Once it is undone, how many places stayed as they were because they had been edited."""
+
+
+@cache
+def _letter() -> str:
+    """A pattern. `\\w` leaves out accents and vowel signs that are characters of their own."""
+    scripts = map(chr, (*range(0x300, 0xFE00), *range(0x10000, 0x12000)))
+    marks = "".join(one for one in scripts if unicodedata.category(one).startswith("M"))
+    return rf"(?:[^\W_]|[{marks}])"
 
 
 @dataclass(frozen=True)
@@ -49,10 +57,10 @@ class Sought:
             raise Invalid("Say what to find.")
         source = re.escape(self.find)
         # Looking behind only after a match is several times quicker than before each character.
-        if self.whole_words and self.find[0].isalnum():
-            source += rf"(?<!{_LETTER}.{{{len(self.find)}}})"
-        if self.whole_words and self.find[-1].isalnum():
-            source += rf"(?!{_LETTER})"
+        if self.whole_words and re.match(_letter(), self.find[0]):
+            source += rf"(?<!{_letter()}.{{{len(self.find)}}})"
+        if self.whole_words and re.match(_letter(), self.find[-1]):
+            source += rf"(?!{_letter()})"
         return re.compile(source, re.DOTALL | (0 if self.match_case else re.IGNORECASE))
 
 
@@ -137,12 +145,21 @@ def _undo_in(db: Db, prose_id: str, revision: int, spans: list[list[int]]) -> in
     length = (len(made) - len(was) + sum(end - start for start, end in spans)) // len(spans)
     since, shift, splices = Edit(made, scene.text), 0, []
     for start, end in spans:
-        at = since.untouched(start + shift, start + shift + length)
+        at = _still_at(since, start + shift, length)
         if at is not None:
             splices.append((at, at + length, was[start:end]))
         shift += length - (end - start)
     prose.edit(db, scene, text=_spliced(scene.text, splices))
     return len(spans) - len(splices)
+
+
+def _still_at(since: Edit, start: int, length: int) -> int | None:
+    """Where words were only deleted, the characters on either side vouch for the place."""
+    if length:
+        return since.untouched(start, start + length)
+    before = min(start, 1)
+    at = since.untouched(start - before, min(start + 1, len(since.before)))
+    return None if at is None else at + before
 
 
 def _spliced(text: str, splices: Iterable[tuple[int, int, str]]) -> str:

@@ -130,6 +130,14 @@ def notes_with_any(db: Db, project_id: str, words: Iterable[str], most: int) -> 
     return [row[0] for row in _ranked(db, match, project_id, ["note", "intent"], most)]
 
 
+def prose_with(db: Db, project_id: str, sentence: str) -> list[str]:
+    """The ids of the prose that has these words in this order."""
+    query = """SELECT record_id FROM search CROSS JOIN indexed ON indexed.row = search.rowid
+               WHERE search MATCH ? AND kind = 'prose' AND project_id = ?"""
+    phrase = _phrase(locating.sought(sentence))
+    return list(db.connection().exec_driver_sql(query, (phrase, project_id)).scalars())
+
+
 def _is_near(hit: Hit) -> bool:
     """One word in four may be wrong, but what is left must be more than "the"."""
     wanted, has = set(hit.words), hit.strongest.words if hit.strongest else set()

@@ -48,6 +48,9 @@ _WORDS = (
     ("text", "edited"),
     ("title", "renamed"),
     ("tags", "tagged"),
+    ("synopsis", "described"),
+    ("status", "described"),
+    ("left_out", "described"),
     ("parent_id", "moved"),
     ("position", "moved"),
 )

@@ -9,8 +9,8 @@ from sqlmodel import Field, col, func, select
 
 from app.core import limits
 from app.store import revisions
-from app.store.citations import scene_within
 from app.store.database import Db, get
+from app.store.prose import scene_within
 from app.store.tables import Canon, Project, Prose
 
 
@@ -74,6 +74,12 @@ def edit(db: Db, task: Task, *, base: int | None = None, **changes: Unpack[Chang
 
 def trash(db: Db, task: Task) -> Task:
     return revisions.revise(db, task, removed=True)
+
+
+def hand_over(db: Db, source: Prose, taker: Prose) -> None:
+    """Those about one scene are now about the one that took its place."""
+    for task in db.exec(select(Task).where(Task.prose_id == source.id, ~col(Task.removed))).all():
+        revisions.revise(db, task, prose_id=taker.id)
 
 
 def of(db: Db, project_id: str | None = None, *, done: bool | None = None) -> list[Task]:

@@ -76,8 +76,9 @@ def contents(db: Db, most: int | None = None, skip: int = 0) -> list[Discard]:
 
 
 def _merged_away(db: Db) -> set[str]:
-    """Such prose is nobody's loss, unless it has words in its past that nothing else leads to."""
-    waiting = autosave.contested(db)
+    """Such prose is nobody's loss, unless it has past words or comments that nothing leads to."""
+    commented = select(Comment.prose_id).where(~col(Comment.removed)).distinct()
+    waiting = {*autosave.contested(db), *db.exec(commented)}
     return {
         one.prose.id
         for one in merged.every(db)

@@ -191,3 +191,11 @@ def test_deleting_an_entry_for_good_takes_its_facts_and_proposals(book, project)
     book.erase(project.on(book.entry(), bible.trash))
     assert (book.waiting(), project.do(trash.contents)) == ([], [])
     assert [hit.kind for hit in project.do(search.find, "tall")] == ["prose"]
+
+
+def test_deleting_a_scene_for_good_takes_the_facts_of_an_undone_approval(book, project):
+    project.undo(project.approve(book.offer(book.wife, book.candle)))
+    book.erase(project.on(book.hall, prose.trash))
+    with project.store.read() as db:
+        assert "Eliza" not in str(db.exec(select(Revision)).all())
+    assert book.waiting() == [("Barrymore", ["He signals at night."])]

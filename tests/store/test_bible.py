@@ -1,4 +1,5 @@
 import pytest
+import sqlalchemy as sa
 
 from app.core.errors import Conflict, Invalid
 from app.speech.names import Name, names_in
@@ -119,3 +120,40 @@ def test_approved_names_lead_the_hints_for_dictation(db, home):
     hints = names_in(["I hope so, said Mara. I hope Mara does."], bible.names(db, home))
     assert set(hints[:2]) == {Name("Hope", True), Name("Ferrywoman", True)}
     assert hints[2:] == [Name("Mara", True)]
+
+
+def test_a_short_sentence_is_not_taken_for_its_like_far_away(db, home, henry, scenes):
+    london, _, moor = scenes
+    facts.state(db, henry, "He is wet.", london.id, "It rained.")
+    prose.edit(db, london, text=BOOT)
+    prose.edit(db, moor, text="It rained.")
+    assert cited(db, henry) == ("London", "gone", "It rained.")
+
+
+def test_a_sentence_that_is_gone_is_not_sought_in_every_scene(db, home, henry, scenes):
+    far = [prose.append(db, home, "Far", f"Mile {n}.").id for n in range(5)]
+    facts.state(db, henry, "He has lost a boot.", scenes[0].id, BOOT)
+    prose.edit(db, scenes[0], text="It rained.")
+    asked = []
+    sa.event.listen(db.connection(), "before_cursor_execute", lambda *call: asked.extend(call[3]))
+    assert cited(db, henry)[1] == "gone"
+    assert set(far).isdisjoint(asked)
+
+
+def test_an_entry_cannot_come_back_to_a_name_that_is_taken(db, home, henry):
+    bible.trash(db, henry)
+    bible.start(db, home, "Sir Henry")
+    with pytest.raises(Conflict, match="already has an entry"):
+        trash.restore(db, henry.id)
+
+
+def test_a_fact_that_changes_twice_has_one_wording_in_each_scene(db, home, henry, scenes):
+    london, train, moor = scenes
+    fact = facts.state(db, henry, "Two boots.", london.id)
+    facts.change(db, fact, moor.id, "No boots.")
+    facts.change(db, fact, train.id, "One boot.")
+    with pytest.raises(Invalid, match="already ends"):
+        facts.change(db, fact, moor.id, "Three boots.")
+    placed = facts.of(db, henry)
+    holding = [[p.fact.text for p in placed if p.holds_in(node)] for node in Outline.of(db, home)]
+    assert holding == [["Two boots."], ["One boot."], ["No boots."]]

@@ -1,9 +1,11 @@
-"""A scene's synopsis, its status and whether it is exported, through a split or a merge."""
+"""What a scene has besides its text, such as a synopsis or tasks, through a split or a merge."""
 
 from app.moves.changes import PARAGRAPH_BREAK, NewOutline
-from app.store import prose, revisions
+from app.proposals import reverting
+from app.store import comments, prose, revisions, tasks
 from app.store.database import Db, find
 from app.store.tables import Proposal, Prose
+from app.store.tasks import Task
 
 _DETAILS = ("synopsis", "status", "left_out")
 
@@ -20,7 +22,7 @@ def pass_on(db: Db, change: NewOutline) -> None:
             prose.edit(db, find(db, Prose, row.id), status=status, left_out=left_out)
     for source_id, [(_, row), *_] in by_source.items():
         if source_id not in staying:
-            add_synopsis(db, find(db, Prose, row.id), find(db, Prose, source_id).synopsis)
+            hand_over(db, find(db, Prose, source_id), find(db, Prose, row.id))
 
 
 def take_back(db: Db, proposal: Proposal, change: NewOutline) -> None:
@@ -31,9 +33,13 @@ def take_back(db: Db, proposal: Proposal, change: NewOutline) -> None:
         if before and after:
             untouched = [one for one in _DETAILS if getattr(record, one) == getattr(after, one)]
             revisions.revise(db, record, **before.model_dump(include=set(untouched)))
+    reverting.revert(db, reverting.made_by(db, proposal, Task))
 
 
-def add_synopsis(db: Db, record: Prose, synopsis: str) -> None:
-    if synopsis not in record.synopsis:
-        joined = PARAGRAPH_BREAK.join(filter(None, (record.synopsis, synopsis)))
-        prose.edit(db, record, synopsis=joined)
+def hand_over(db: Db, source: Prose, taker: Prose) -> None:
+    """From prose that is about to go, to that which has its words."""
+    if source.synopsis not in taker.synopsis:
+        joined = PARAGRAPH_BREAK.join(filter(None, (taker.synopsis, source.synopsis)))
+        prose.edit(db, taker, synopsis=joined)
+    comments.hand_over(db, source, taker)
+    tasks.hand_over(db, source, taker)

@@ -93,8 +93,7 @@ def _dissolve(db: Db, project_id: str, row: Row) -> None:
         prose.edit(db, record, text="")
         return
     if row.pieces:
-        source = find(db, Prose, row.pieces[0].source_id)
-        details.add_synopsis(db, source, record.synopsis)
+        details.hand_over(db, record, find(db, Prose, row.pieces[0].source_id))
     take_out(db, record)
     for intent in intents.of(db, project_id):
         if intent.from_id == row.id:

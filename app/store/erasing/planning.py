@@ -24,6 +24,7 @@ from app.store.erasing.cited import CitedSentences
 from app.store.erasing.scopes import Narrowing, narrowings
 from app.store.erasing.traces import Traces
 from app.store.origins import Origin
+from app.store.replacing import Replacement
 from app.store.tables import (
     Comment,
     Intent,
@@ -114,10 +115,13 @@ def plan(db: Db, subject: Erasable) -> ErasurePlan:
         traces.spare(s.text for at, s in enumerate(one.said) if at not in silenced[one.id])
     # What was merged into the subject is in no list, so the writer could never delete it.
     ids |= {one for one in unlisted if traces.make_up(_last_words(db, one))}
+    ids |= {one.id for one in kept if one.id in unlisted and _only_describes(db, one, traces)}
     ids |= {*_recordings(db, ids, traces, said), *_proposals(db, ids, traces)}
-    ids |= {*_imports(db, ids, traces)}
+    ids |= {*_imports(db, ids, traces), *_replacements(db, ids)}
     holders -= {*ids, *db.exec(siblings(silenced))}
-    holders |= {one.id for one in CitedSentences(db, ids, traces).losing_their_quote()} - unlisted
+    citing = {one.id for one in CitedSentences(db, ids, traces).losing_their_quote()}
+    ids |= citing & unlisted
+    holders |= citing - unlisted
     still_in = [one for one in kept if one.id in holders]
     ids = _with_dependents(db, ids)
     return ErasurePlan(subject, ids, traces, still_in, silenced, list(narrowings(db, ids)))
@@ -160,6 +164,12 @@ def _last_words(db: Db, record_id: str) -> str:
     return next(filter(None, texts), "")
 
 
+def _only_describes(db: Db, record: Worded, traces: Traces) -> bool:
+    """Whether it is a section that was never written in, with these words in its synopsis."""
+    is_described = isinstance(record, Prose) and traces.are_in(record.synopsis)
+    return is_described and not _last_words(db, record.id)
+
+
 def _holders(db: Db, traces: Traces, ids: set[str]) -> set[str]:
     """The other records of which some revision has the same words."""
     others = select(Revision.record_id, Revision.state).where(~links.among(Revision.record_id, ids))
@@ -167,6 +177,7 @@ def _holders(db: Db, traces: Traces, ids: set[str]) -> set[str]:
         record_id
         for record_id, state in db.exec(others)
         if traces.are_copied_in(packing.lost(dict(state)) or state.get("text", ""))
+        or traces.are_copied_in(state.get("synopsis", ""))
     }
 
 
@@ -215,6 +226,13 @@ def _proposals(db: Db, ids: set[str], traces: Traces) -> Iterator[str]:
             texts = [one.text, one.approved_text, one.payload]
             is_about = not ids.isdisjoint(named) or traces.are_in(texts)
         if is_about or one.id in made:
+            yield one.id
+
+
+def _replacements(db: Db, ids: set[str]) -> Iterator[str]:
+    """What was replaced in these scenes alone is words of theirs, however few."""
+    for one in db.exec(select(Replacement)):
+        if one.scenes and all(scene["prose_id"] in ids for scene in one.scenes):
             yield one.id
 
 
