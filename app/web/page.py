@@ -14,6 +14,7 @@ from app.proposals import queue
 from app.store.tables import Project
 from app.web.depends import ChangeCount, ReadOnlyDb, TheServices
 from app.web.rendering import render
+from app.web.terms import terms
 
 Field = Annotated[str, Form(), AfterValidator(lambda text: text.replace("\r\n", "\n"))]
 """A form's text, with the line ends that the writer typed and not those that browsers send."""
@@ -42,6 +43,7 @@ class _Page:
             running=dict(self.services.runner.running),
             awaiting=queue.count_to_review(self.db),
             project=project,
+            terms=terms(self.db, project),
             **values,
         )
 

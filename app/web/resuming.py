@@ -5,13 +5,13 @@ from datetime import datetime
 
 from sqlmodel import col, select
 
-from app.core.words import BookPass, ProposalKind
-from app.jobs import records
+from app.core.words import BookPass, ProposalKind, ProposalState
+from app.jobs import passes, records
 from app.proposals import queue
 from app.store import findings, reports
 from app.store.database import Db
 from app.store.outline import Node, Outline
-from app.store.tables import Job, Prose, Revision
+from app.store.tables import Job, Proposal, Prose, Revision
 
 _WORDS_WORTH_READING = 1000
 
@@ -25,6 +25,10 @@ class Resumption:
     drifting: int
     """How many scenes."""
     contradictions: int
+    questions: int
+    """About the argument."""
+    consequences: int
+    """Of changes, and not yet ticked off."""
     proposals: int
     waiting_entries: int
     reading: Job | None
@@ -39,17 +43,31 @@ class Resumption:
     def of(cls, db: Db, project_id: str) -> "Resumption":
         outline = Outline.of(db, project_id)
         scene, worked_on = _last_scene(db, project_id, outline)
-        continuity = findings.of(db, outline, project_id, BookPass.CONTINUITY)
+
+        def count_open(kind: BookPass) -> int:
+            return sum(not one.settled for one in findings.of(db, outline, project_id, kind))
+
         return cls(
             outline,
             scene,
             worked_on,
             drifting=sum(1 for one in reports.flagged(db, project_id) if outline.get(one)),
-            contradictions=sum(not one.settled for one in continuity),
+            contradictions=count_open(BookPass.CONTINUITY),
+            questions=count_open(BookPass.ARGUMENT),
+            consequences=_open_consequences(db, project_id),
             proposals=queue.count_pending(db, project_id, queue.REVIEWED_SINGLY),
             waiting_entries=queue.count_pending(db, project_id, [ProposalKind.BIBLE]),
             reading=records.latest(db, BookPass.BIBLE, project_id),
         )
+
+
+def _open_consequences(db: Db, project_id: str) -> int:
+    """A change that the writer rejected breaks nothing."""
+    return sum(
+        one.open
+        for one in passes.changes(db, project_id)
+        if not (isinstance(one.subject, Proposal) and one.subject.state is ProposalState.REJECTED)
+    )
 
 
 def _last_scene(db: Db, project_id: str, outline: Outline) -> tuple[Node | None, datetime | None]:

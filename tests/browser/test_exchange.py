@@ -5,9 +5,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editor_helpers import press
-from tests.exchange.files import item, rtf, scrivener
+from tests.browser.editor_helpers import expect_state, press, sheet
+from tests.exchange.files import item, rtf, run, scrivener, unzipped, zipped
 from tests.exchange.importer import Importer
+from tests.exchange.test_comments import by_ed, commented
 
 pytestmark = pytest.mark.real
 
@@ -63,6 +64,50 @@ def test_a_book_is_previewed_imported_compared_and_exported(open_mentat, visit, 
     assert download.value.suggested_filename == "The Ferry House.docx"
     with zipfile.ZipFile(download.value.path()) as docx:
         assert b"every noon" in docx.read("word/document.xml")
+
+
+def with_an_editors_change(path):
+    """The Word file at `path`, with a word added and a comment on it."""
+    parts = unzipped(path.read_bytes())
+    changed = f'</w:t></w:r>{commented(91, run("cold schoolroom"))}<w:r><w:t xml:space="preserve">'
+    parts["word/document.xml"] = parts["word/document.xml"].replace("schoolroom", changed)
+    parts["word/comments.xml"] = parts["word/comments.xml"].replace(
+        "</w:comments>", f"{by_ed('It is October.')}</w:comments>"
+    )
+    return {"name": "Edited.docx", "mimeType": "application/zip", "buffer": zipped(parts)}
+
+
+@pytest.mark.parametrize("screen", ["desktop", "phone"])
+def test_a_novel_goes_out_to_word_with_comments_and_comes_back(open_mentat, visit, snap, screen):
+    importer = Importer(open_mentat())
+    importer.bring("book.md", BOOK.format("morning"))
+    ash, salt = importer.get("prose")
+    importer.api.post(f"/prose/{ash['id']}/comments", text="Which day?", quote="a Tuesday")
+    page = visit(importer.api, f"{importer.project}/export", screen)
+    page.get_by_label("Include the comments").check()
+    with page.expect_download() as download:
+        press(page, "Download: Word")
+    assert "Which day?" in unzipped(download.value.path().read_bytes())["word/comments.xml"]
+
+    page.get_by_role("link", name="Manuscript", exact=True).click()
+    page.get_by_role("link", name="Import", exact=True).click()
+    page.get_by_label("Choose a file").set_input_files(
+        with_an_editors_change(download.value.path())
+    )
+    expect(page.locator(".verdict")).to_contain_text("This will add 1 comment")
+    snap(page, "import-comments")
+    press(page, "Import")
+    page.get_by_role("link", name="Compare and choose").click()
+    press(page, "Take the file's")
+    page.get_by_role("link", name="Open the manuscript").click()
+    page.get_by_role("link", name="Comments").click()
+    expect(page.locator(".comment > p.words")).to_have_text(["Which day?", "It is October."])
+    expect(page.locator(".comment").last).to_contain_text("Ed")
+    page.locator(".comment").last.get_by_role("link", name="schoolroom").click()
+    expect_state(page, "saved")
+    expect(sheet(page)).to_contain_text("in the cold schoolroom.")
+    expect(page.locator(".commented")).to_contain_text("schoolroom")
+    assert [one["id"] for one in importer.get("prose")] == [ash["id"], salt["id"]]
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])

@@ -63,6 +63,14 @@ def test_a_passage_is_questioned_and_answered_beside_the_text(page, scenes, snap
     expect_state(page, "saved")
 
 
+def test_the_manuscript_is_asked_beside_the_text(page, scenes):
+    page.get_by_role("link", name="Beside", exact=True).click()
+    page.get_by_label("Ask the manuscript").fill("Where do I first mention the ferry?")
+    press(page, "Ask")
+    expect(page.locator("#beside .turn").first).to_contain_text("first mention the ferry?")
+    expect(page).to_have_url(re.compile(scenes[1].id))
+
+
 def test_a_comment_follows_its_words_and_becomes_a_task(mentat, book, page, snap):
     select_the_end(page, "the ferry.")
     press(page, "Comment")

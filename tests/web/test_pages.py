@@ -54,3 +54,16 @@ def test_a_page_refreshes_itself_only_while_work_is_under_way(open_mentat):
     assert "data-pulse" in mentat.client.get(session).text
     mentat.post(f"/jobs/{job['id']}/cancel")
     assert until(lambda: "data-pulse" not in mentat.client.get(session).text)
+
+
+def test_a_page_marks_the_tab_that_it_lies_under(open_mentat):
+    mentat = open_mentat()
+    project = mentat.project()
+    scene = f"/prose/{mentat.post(f'{project}/prose', title='Ash')['id']}"
+
+    def marked(path):
+        tabs = mentat.client.get(path).text.partition('aria-label="Project"')[2]
+        return re.findall(r"aria-current=\w+>(\w+)", tabs.partition("</nav>")[0])
+
+    assert marked(scene) == marked(f"{project}/find") == ["Manuscript"]
+    assert marked(f"{scene}/drift") == marked(f"{project}/continuity") == ["Check"]

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.exchange.importer import Importer
+from tests.revising import revision
 
 BOOK = "".join(f"# {title}\n\n{'The river rose again. ' * 150}\n\n" for title in ("Salt", "Bread"))
 OFFER = "Shall mentat read the manuscript?"
@@ -34,6 +35,15 @@ def test_a_project_opens_on_the_scene_that_was_last_worked_on(mentat):
     assert second["id"] in carry_on(mentat, project)
     mentat.client.delete(f"/api/prose/{second['id']}")
     assert first["id"] in carry_on(mentat, project)
+
+
+def test_a_project_counts_what_each_pass_has_left_open(mentat):
+    project = mentat.project()
+    mentat.post(f"{project}/prose", title="Ash", text="It rained. It was dry.")
+    mentat.post(f"{project}/intents", text="It never rains.")
+    revision(mentat, project)
+    for line in ("1 sentence may contradict", "1 question about the", "2 consequences of a"):
+        assert line in carry_on(mentat, project)
 
 
 def test_the_first_page_lists_the_latest_project_first(mentat):

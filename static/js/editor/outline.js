@@ -26,7 +26,7 @@ async function load() {
   if (focused) row?.querySelector("a").focus();
 }
 
-/** One row at a time takes Tab, and the arrows go between them: a book has too many to tab through. */
+/** One row at a time takes Tab, and the arrows go between them: a novel has too many to tab through. */
 function makeTabStop(row) {
   for (const control of list.querySelectorAll('[tabindex="0"]')) control.tabIndex = -1;
   for (const control of row.querySelectorAll("[tabindex]")) control.tabIndex = 0;
@@ -67,7 +67,8 @@ function describePlace() {
 function openDialog(record) {
   subject = record;
   const { id, kind, title = "", tags = [], synopsis = "", status = "", left_out: isLeftOut = false } = record;
-  dialog.querySelector("h3").textContent = id ? `This ${kind}` : `A new ${kind}`;
+  const { term } = outline.querySelector(`[data-adds="${kind}"]`).dataset;
+  dialog.querySelector("h3").textContent = id ? `This ${term}` : `A new ${term}`;
   dialog.querySelector(".trouble").textContent = "";
   form.elements.title.value = title;
   form.elements.synopsis.value = synopsis;
