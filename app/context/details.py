@@ -17,7 +17,7 @@ from app.core.english import Word, keywords, tag
 NUMBER = "number"
 _CHANGEABLE = "changeable"
 _MODIFYING = ("colour", "material", "side", NUMBER)
-_ACTS = ("possession", "learning")
+ACTS = ("possession", "learning")
 _NUMERAL = re.compile(
     rf"(?i)(?![ivxl]+\b|one\b){numbers.NUMBER}|(?:hundred|thousand|million|dozen)\b"
 )
@@ -91,7 +91,7 @@ def _details(words: Sequence[Word]) -> Iterator[Detail]:
                 yield Detail(
                     attribute, value, of, min(word.start, noun.start), max(word.end, noun.end)
                 )
-        elif attribute in _ACTS and not word.is_verb:
+        elif attribute in ACTS and not word.is_verb:
             continue
         elif attribute and attribute != _CHANGEABLE and not word.is_name:
             yield Detail(attribute, value, "", word.start, word.end)

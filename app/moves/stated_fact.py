@@ -5,7 +5,7 @@ The judge loses its way in a novelist's sentence, and is sure-footed on "Oona ha
 
 from app.core.watch import Watch
 from app.engine.abilities import Models
-from app.engine.shapes import Text
+from app.engine.shapes import Shape, Text, either
 from app.moves.asking import Ask
 from app.moves.remembered import line
 
@@ -15,9 +15,13 @@ _MOST_CHARACTERS = 110
 _WORDS_BEFORE = 30
 
 
-def stated_fact(before: str, sentence: str, words: str, models: Models, watch: Watch) -> str | None:
+def stated_fact(
+    before: str, sentence: str, words: str, models: Models, watch: Watch, *, opening: Shape = ()
+) -> str | None:
     """What `words` of the sentence tell. None if that is nothing lasting, or nothing brief."""
     lead_up = " ".join(before.split()[-_WORDS_BEFORE:])
     asked = _ASK(before=lead_up, line=sentence, words=words)
-    fact = line(asked, (Text(_MOST_CHARACTERS),), models, watch)
+    free = Text(_MOST_CHARACTERS)
+    shape = (either((_NOTHING,), (*opening, free)),) if opening else (free,)
+    fact = line(asked, shape, models, watch)
     return fact if fact.endswith(".") and not fact.startswith(_NOTHING) else None

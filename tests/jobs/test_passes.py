@@ -4,6 +4,7 @@ import pytest
 
 from app.core.errors import ModelError
 from app.engine.abilities import Models, Verdict
+from app.engine.shapes import Text
 from app.moves.interrogate.from_the_book import NOT_SAID
 from tests import books
 from tests.books import spaced
@@ -22,9 +23,11 @@ CHIMNEYS = ("The mill had three chimneys.", "Smoke rose from the five chimneys o
 
 
 class Copying(ScriptedWriter):
-    """Words a fact by copying its line."""
+    """Words a fact by copying its line, unless it has to open in a certain way."""
 
     def _reply_in(self, prompt, shape):
+        if len(shape) == 1 and not isinstance(shape[0], Text):
+            return "Tom is Mara's cousin." if "cousin" in prompt[-1].text else "Nothing"
         return prompt[-1].text.partition("Line: ")[2].partition("\n")[0].rstrip(".") + "."
 
 
@@ -108,11 +111,10 @@ def test_the_story_bible_waits_for_approval_and_then_reaches_the_model(open_ment
     assert mentat.get(f"{project}/bible") == []
     mentat.post(f"/proposals/{proposals['Tom']['id']}/approve")
     [tom] = mentat.get(f"{project}/bible")
-    cousin = "Tom was Mara's cousin."
+    cousin = "Tom is Mara's cousin."
     assert tom["aliases"] == ["Tom Reed"]
-    assert "brown eyes" in tom["facts"][0]["quote"]
-    cited = [(one["text"], one["prose_id"], one["quote"]) for one in tom["facts"][1:]]
-    assert cited == [(cousin, two, cousin)]
+    cited = [(one["text"], one["prose_id"], one["quote"]) for one in tom["facts"]]
+    assert cited == [(cousin, two, "Tom was Mara's cousin.")]
     assert "Tom" not in {one["text"] for one in mentat.result(f"{project}/distill")["proposals"]}
     mentat.models.writer.prompts.clear()
     mentat.ended(mentat.post(f"{mentat.session(project)}/interrogate", text="Tom Reed leaves."))
@@ -120,7 +122,9 @@ def test_the_story_bible_waits_for_approval_and_then_reaches_the_model(open_ment
 
 
 def test_a_fact_that_its_sentence_does_not_bear_out_is_never_proposed(open_mentat):
-    mentat = open_mentat(scripted("Tom is a murderer.", judge=ScriptedJudge(telling_of_kin)))
+    mentat = open_mentat(
+        scripted("Tom is the cousin of Mara and a spy.", judge=ScriptedJudge(telling_of_kin))
+    )
     project, _ = books.write(mentat)
     for proposal in mentat.result(f"{project}/distill")["proposals"]:
         mentat.post(f"/proposals/{proposal['id']}/approve")

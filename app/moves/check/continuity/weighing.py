@@ -14,6 +14,7 @@ from app.moves.odds import odds_against, odds_for
 _ONE_WAY, _BOTH_WAYS = 2.0, 2.5
 _FOLLOWS, _NO_OBJECTION = 0.0, -6.0
 _ALIKE, _RELATED, _BEYOND_DOUBT = 0.6, 0.45, 5.5
+_SHADE = r"(?:(?:pale|light|dark|deep|bright)[ -])?"
 
 
 def odds_of_a_slip(
@@ -32,7 +33,7 @@ def odds_of_a_slip(
 
 def _mended(earlier: str, later: str, was: str, now: str) -> str | None:
     """The later fact, with the earlier one's value."""
-    mended, count = re.subn(rf"(?i)\b{re.escape(now)}\b", lambda _: was, later)
+    mended, count = re.subn(rf"(?i)\b{_SHADE}{re.escape(now)}\b", lambda _: was, later)
     return mended if count and was.lower() in earlier.lower() else None
 
 

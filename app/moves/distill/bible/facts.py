@@ -1,16 +1,24 @@
 """What a book establishes about its cast: search picks a sentence, the model words its fact, and
-the judge holds the fact to the sentence."""
+the judge holds the fact to the sentence.
+
+Left free, a small model reports that someone's sister is singing. So a fact has a fixed opening,
+such as "Oona has", and must still give the kind of detail for which its sentence was picked.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from app.context.book import Book
-from app.context.details import Detail, attribute_of, details, focus
+from app.context.details import ACTS, Detail, attribute_of, details, focus, is_changeable
+from app.context.names import names_in
+from app.core.english import tag
 from app.core.mentions import NameFinder
 from app.core.watch import Silent, Watch
 from app.core.words import Move
 from app.engine.abilities import Models
+from app.engine.shapes import Shape, either
 from app.moves.changes import BibleDraft, CitedFact
 from app.moves.conclusion import says_it_already
 from app.moves.odds import odds_for
@@ -19,20 +27,31 @@ from app.moves.untruth import is_untrue
 from app.voice_card.card import Card
 from app.voice_card.gate import Gate, Refused
 
-_TELLS_OF = {
-    "looks": "This describes what a person looks like.",
-    "age": "This says how old a person is.",
-    "kin": "This says how two people are related.",
-    "death": "Somebody has died.",
-    "possession": "This says what somebody owns.",
-    "learning": "Somebody finds out a secret.",
+
+@dataclass(frozen=True)
+class _Kind:
+    verbs: tuple[str, ...]
+    tells_of: str = ""
+    """What the judge must grant, with `least` log-odds, before the model reads the sentence."""
+    least: float = 0
+
+
+_KINDS = {
+    "looks": _Kind(("is", "has"), "This describes what a person looks like.", -2.5),
+    "age": _Kind(("is", "was born"), "This says how old a person is.", -2.5),
+    "kin": _Kind(("is", "has"), "This says how two people are related.", 0),
+    "death": _Kind(("is", "died", "was"), "Somebody has died.", 2),
+    "possession": _Kind(("owns", "inherited", "has"), "This says what somebody owns.", 0),
+    "learning": _Kind(("learns",), "Somebody finds something out.", 2),
 }
-"""What the judge must grant of a sentence with such a detail, before the model reads it."""
-_TELLS, _BORNE_OUT, _BY_THE_SENTENCE = -3.5, 2.0, -1.0
-_SOMEONE = re.compile(r"(?i)\b(?:s?he|his|her)\b")
-_THE_SPEAKERS = re.compile(r"(?i)\b(?:my|your|our)\s+(?:[\w-]+\s+)?$")
-"""Nothing here knows who is speaking, and the model's guess is often wrong."""
+_OF_A_THING = _Kind(("has", "is"))
+_BORNE_OUT, _BY_THE_SENTENCE = 2.0, -1.0
 _BEFORE = 2
+_IN_PASSING = ("VVG", "VBN")
+"""The tags of "is bringing" and "has been"."""
+_SOMEONE = re.compile(r"(?i)\b(?:s?he|his|her)\b")
+_WHOSE_UNKNOWN = re.compile(r"(?i)\b(?:my|your|our|their)\s+(?:[\w-]+\s+)?$")
+"""Nothing here knows who is speaking or who "they" are, and the model's guess is often wrong."""
 
 
 class FactFinder:
@@ -63,45 +82,67 @@ class FactFinder:
         book, sentence = self._book, self._book.texts[at]
         first = max(at - _BEFORE, book.extents[book.scene_of(at).id].start)
         before = " ".join(book.texts[first:at])
-        nearby = self._named_in(f"{before} {sentence}")
-        is_about_someone = self._named_in(sentence) or (nearby and _SOMEONE.search(sentence))
-        if not is_about_someone or "?" in sentence:
+        named = self._named_in(f"{before} {sentence}" if _SOMEONE.search(sentence) else sentence)
+        if not named or "?" in sentence:
             return
-        for detail in self._telling(sentence):
+        for detail, kind in self._telling(sentence):
             words, line = sentence[detail.start : detail.end], focus(sentence, detail.start)
-            fact = stated_fact(before, line, words, self._models, self._watch)
-            about = self._subject(fact) if fact else None
-            if fact and about and about in nearby and self._is_borne_out(fact, before, at):
+            opening = _opening(named, kind)
+            fact = stated_fact(before, line, words, self._models, self._watch, opening=opening)
+            about = self._named_in(fact or "")
+            if (
+                fact
+                and about
+                and _gives(fact, detail, len(about))
+                and self._is_real(fact, before, at)
+            ):
                 with suppress(Refused):
-                    yield about, self._gate.vet(fact)
-
-    def _subject(self, fact: str) -> str | None:
-        """The entry whose name opens it, after an article at most."""
-        opening = (name for name, start, _ in self._names.find(fact) if start <= len("The "))
-        return next(opening, None)
+                    yield about[0], self._gate.vet(fact)
 
     def _named_in(self, text: str) -> list[str]:
-        return [name for name, *_ in self._names.find(text)]
+        return list(dict.fromkeys(name for name, *_ in self._names.find(text)))
 
-    def _telling(self, sentence: str) -> Iterator[Detail]:
-        """The first detail of each kind that the sentence really tells of, and each feature's
-        colour."""
-        own = [one for one in details(sentence) if not _THE_SPEAKERS.search(sentence[: one.start])]
-        features = [one for one in own if one.of and attribute_of(one.of) == "looks"]
-        yield from features
-        firsts = {one.attribute: one for one in reversed(own) if one.attribute in _TELLS_OF}
-        wanted = [one for one in firsts.values() if not (features and one.attribute == "looks")]
-        pairs = [(focus(sentence, one.start), _TELLS_OF[one.attribute]) for one in wanted]
+    def _telling(self, sentence: str) -> Iterator[tuple[Detail, _Kind]]:
+        """Each thing that is described, and the first detail of each kind that is told of."""
+        own = [one for one in details(sentence) if not _WHOSE_UNKNOWN.search(sentence[: one.start])]
+        things = {one.of: one for one in own if one.of and not is_changeable(one.of)}
+        has_a_name = bool(self._named_in(sentence))
+        for noun, detail in things.items():
+            if attribute_of(noun) or (has_a_name and detail.attribute != "side"):
+                yield detail, _OF_A_THING
+        covered = set(map(attribute_of, things))
+        firsts = {one.attribute: one for one in reversed(own) if one.attribute in _KINDS}
+        wanted = [(one, _KINDS[name]) for name, one in firsts.items() if name not in covered]
+        pairs = [(focus(sentence, one.start), kind.tells_of) for one, kind in wanted]
         told = odds_for(pairs, self._models.judge, self._watch)
-        yield from (one for one, odds in zip(wanted, told, strict=True) if odds >= _TELLS)
+        yield from (each for each, odds in zip(wanted, told, strict=True) if odds >= each[1].least)
 
-    def _is_borne_out(self, fact: str, before: str, at: int) -> bool:
-        """By the sentence itself. What comes before may only say who "she" is."""
+    def _is_real(self, fact: str, before: str, at: int) -> bool:
+        """Borne out by the sentence itself. What comes before may only say who "she" is."""
         sentence = self._book.texts[at]
-        passages = (f"{before} {sentence}", before or ".")
-        together, without = odds_for(
-            [(one, fact) for one in passages], self._models.judge, self._watch
-        )
+        passage = f"{before} {sentence}"
+        # A small model can take an example's people for the writer's.
+        known = " ".join([passage, *self._named_in(passage)])
+        if any(word not in known for name in names_in([f"and {fact}"]) for word in name.words):
+            return False
+        pairs = [(passage, fact), (before or ".", fact)]
+        together, without = odds_for(pairs, self._models.judge, self._watch)
         if together < _BORNE_OUT or without > _BY_THE_SENTENCE:
             return False
-        return not is_untrue(passages[0], sentence, self._models, self._watch)
+        return not is_untrue(passage, sentence, self._models, self._watch)
+
+
+def _opening(names: Sequence[str], kind: _Kind) -> Shape:
+    return either(*((name,) for name in names)), either(*((f" {verb} ",) for verb in kind.verbs))
+
+
+def _gives(fact: str, wanted: Detail, names: int) -> bool:
+    """Whether a fact is lasting, and still has the detail. Kin means little unless it says whose."""
+    if any(word.tag in _IN_PASSING for word in tag(fact)):
+        return False
+    if wanted.of:
+        return wanted.value in fact.lower()
+    if wanted.attribute in ACTS:
+        return True
+    has_it = any(one.attribute == wanted.attribute for one in details(fact))
+    return has_it and (wanted.attribute != "kin" or names > 1 or " has " in fact)
