@@ -13,7 +13,8 @@ from app.store.database import Db, add
 from app.store.dictations import Dictation
 from app.store.erasing import links
 from app.store.erasing.cited import CitedSentences
-from app.store.erasing.planning import ErasurePlan, siblings
+from app.store.erasing.planning import ErasurePlan
+from app.store.erasing.recorded import siblings
 from app.store.erasing.traces import DELETED
 from app.store.origins import Origin
 from app.store.replacing import Replacement

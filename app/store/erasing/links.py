@@ -1,13 +1,13 @@
 """What hangs on what. It is read from the tables, so a new table is covered without a word here."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, select
 
-from app.store.database import Db
+from app.store.database import Db, R
 
 _MENTIONS = {
     "dictation.project_id",
@@ -29,6 +29,10 @@ def among(column: Any, ids: Collection[str]) -> sa.ColumnElement[bool]:
     """`IN`, for more ids than SQLite takes parameters."""
     listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
     return sa.type_coerce(column, sa.String).in_(sa.select(listed.c.value))
+
+
+def records(db: Db, table: type[R], ids: Collection[str]) -> Sequence[R]:
+    return db.exec(select(table).where(among(table.id, ids))).all()
 
 
 def dependents(db: Db, ids: Collection[str]) -> set[str]:

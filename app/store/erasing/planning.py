@@ -3,23 +3,21 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TypeAlias, cast
 
 from sqlmodel import col, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from app.core.errors import Conflict, NotFound
-from app.core.spoken import written
 from app.core.words import ProposalKind, Role
-from app.store import dictations, packing, prose, revisions, trash
+from app.store import packing, prose, revisions, trash
 from app.store.autosave import Sitting
 from app.store.bible import BibleEntry, Fact
 from app.store.database import Db, R
-from app.store.dictations import Dictation, Spoken
-from app.store.erasing import links
+from app.store.dictations import Dictation
+from app.store.erasing import links, recorded
 from app.store.erasing.cited import CitedSentences
 from app.store.erasing.scopes import Narrowing, narrowings
 from app.store.erasing.traces import Traces
@@ -67,7 +65,7 @@ class ErasurePlan:
         return not isinstance(self.subject, Dictation)
 
     def of(self, db: Db, table: type[R]) -> Sequence[R]:
-        return _among(db, table, self.ids)
+        return links.records(db, table, self.ids)
 
     def losses(self, db: Db) -> Counter[str]:
         """How many of each thing go with the subject, under the writer's names for them."""
@@ -95,7 +93,7 @@ def erasable(db: Db, record_id: str) -> Erasable:
 def plan(db: Db, subject: Erasable) -> ErasurePlan:
     pieces = prose.trashed_with(db, subject) if isinstance(subject, Prose) else []
     ids = _with_dependents(db, {subject.id, *(piece.id for piece in pieces)})
-    turns = [turn.text for turn in _among(db, Turn, ids) if turn.role is Role.WRITER]
+    turns = [turn.text for turn in links.records(db, Turn, ids) if turn.role is Role.WRITER]
     # A session that only goes with its note takes its recordings, and strikes nothing elsewhere.
     struck, only_heard = (turns, []) if isinstance(subject, Project | Session) else ([], turns)
     traces, said = Traces(chain(_wordings(db, ids), struck)), Traces(only_heard)
@@ -108,17 +106,17 @@ def plan(db: Db, subject: Erasable) -> ErasurePlan:
     spared = [*(one.title for one in titled if one.id not in ids), *(one.text for one in listed)]
     for each in (traces, said):
         each.spare(spared)
-    shared = _shared_recordings(db, ids)
-    silenced = {one.id: _silenced(db, one, ids, traces) for one in shared}
+    shared = recorded.shared(db, ids)
+    silenced = {one.id: recorded.silenced(db, one, ids, traces) for one in shared}
     # The first note of a split once held what is now the others' to keep.
     for one in shared:
         traces.spare(s.text for at, s in enumerate(one.said) if at not in silenced[one.id])
     # What was merged into the subject is in no list, so the writer could never delete it.
     ids |= {one for one in unlisted if traces.make_up(_last_words(db, one))}
     ids |= {one.id for one in kept if one.id in unlisted and _only_describes(db, one, traces)}
-    ids |= {*_recordings(db, ids, traces, said), *_proposals(db, ids, traces)}
+    ids |= {*recorded.going(db, ids, traces, said), *_proposals(db, ids, traces)}
     ids |= {*_imports(db, ids, traces), *_replacements(db, ids)}
-    holders -= {*ids, *db.exec(siblings(silenced))}
+    holders -= {*ids, *db.exec(recorded.siblings(silenced))}
     citing = {one.id for one in CitedSentences(db, ids, traces).losing_their_quote()}
     ids |= citing & unlisted
     holders |= citing - unlisted
@@ -127,19 +125,10 @@ def plan(db: Db, subject: Erasable) -> ErasurePlan:
     return ErasurePlan(subject, ids, traces, still_in, silenced, list(narrowings(db, ids)))
 
 
-def siblings(dictation_ids: Collection[str]) -> SelectOfScalar[str]:
-    """The notes made of these dictations."""
-    return select(Spoken.note_id).where(links.among(Spoken.dictation_id, dictation_ids))
-
-
 def _noun(record: Record) -> str:
     if isinstance(record, Proposal) and record.kind is ProposalKind.SPARRING:
         return "sparring draft"
     return record.kind if isinstance(record, Prose) else record.noun
-
-
-def _among(db: Db, table: type[R], ids: Collection[str]) -> Sequence[R]:
-    return db.exec(select(table).where(links.among(table.id, ids))).all()
 
 
 def _with_dependents(db: Db, ids: set[str]) -> set[str]:
@@ -181,43 +170,10 @@ def _holders(db: Db, traces: Traces, ids: set[str]) -> set[str]:
     }
 
 
-def _shared_recordings(db: Db, ids: set[str]) -> Sequence[Dictation]:
-    """Those of which some notes go and others stay."""
-    goes = links.among(Spoken.note_id, ids)
-    losing, keeping = (
-        set(db.exec(select(Spoken.dictation_id).where(is_))) for is_ in (goes, ~goes)
-    )
-    return _among(db, Dictation, losing & keeping)
-
-
-def _silenced(db: Db, dictation: Dictation, ids: set[str], traces: Traces) -> set[int]:
-    """A sentence belongs to the notes that start last before it, and stays if any note has it."""
-    starts = db.exec(select(Spoken).where(Spoken.dictation_id == dictation.id)).all()
-    kept = [note.text for note in dictations.notes_of(db, dictation.id) if note.id not in ids]
-    found = set()
-    for at, sentence in enumerate(dictation.said):
-        first = max((one.first for one in starts if one.first <= at), default=None)
-        going = [one.note_id in ids for one in starts if one.first == first]
-        is_theirs = all(going) or (any(going) and traces.are_in(sentence.text))
-        if is_theirs and not any(sentence.text in text for text in kept):
-            found.add(at)
-    return found
-
-
-def _recordings(db: Db, ids: set[str], *traces: Traces) -> Iterator[str]:
-    """One that made notes goes with the last of them. Any other goes with its words."""
-    with_notes = set(db.exec(select(Spoken.dictation_id)))
-    needed = set(db.exec(select(Spoken.dictation_id).where(~links.among(Spoken.note_id, ids))))
-    yield from with_notes - needed
-    for one in db.exec(select(Dictation).where(~links.among(Dictation.id, with_notes))).all():
-        if one.project_id in ids or any(each.are_in(written(one.said)) for each in traces):
-            yield one.id
-
-
 def _proposals(db: Db, ids: set[str], traces: Traces) -> Iterator[str]:
     """Those that could no longer be approved or undone as they stand."""
     made = set(db.exec(select(Revision.proposal_id).where(links.among(Revision.record_id, ids))))
-    entries = {(one.project_id, one.name) for one in _among(db, BibleEntry, ids)}
+    entries = {(one.project_id, one.name) for one in links.records(db, BibleEntry, ids)}
     for one in db.exec(select(Proposal)).all():
         if one.kind is ProposalKind.BIBLE:  # It outlives a scene, less the facts that cite that.
             is_about = (one.project_id, one.text) in entries
