@@ -32,7 +32,7 @@ def of(db: Db, project_id: str) -> Book:
 def written(db: Db, project_id: str) -> Book:
     """As `of`, for a job that has nothing to do without a manuscript."""
     if not (book := of(db, project_id)).scenes:
-        raise Invalid("There is no manuscript to read yet. Write a scene, or import a draft.")
+        raise Invalid("There is no manuscript to read yet. Write something, or import a draft.")
     return book
 
 

@@ -70,7 +70,7 @@ class _Conversational:
             raise Refused("it was too long")
         require_language(own, self.language)
         if self.is_prose(sentence):
-            raise Refused("it read as a line of the book")
+            raise Refused("it read as a line of the manuscript")
 
 
 class Question(_Conversational):

@@ -91,7 +91,7 @@ def test_a_line_of_the_book_that_the_judge_held_back_is_on_no_page(open_mentat):
     mentat = open_mentat(scripted(line, FIRST, judge=judge))
     job = mentat.ended(mentat.post(f"{mentat.session(mentat.project())}/interrogate", text=IDEA))
     page = mentat.client.get(f"/jobs/{job['id']}/sight").text
-    assert ("it read as a line of the book" in page, "grey water" in page) == (True, False)
+    assert ("it read as a line of the manuscript" in page, "grey water" in page) == (True, False)
 
 
 def test_hardening_questions_the_note_and_parking_ends_it(open_mentat):

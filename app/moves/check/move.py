@@ -24,7 +24,7 @@ EXCEPTED = Judgement(Ask("moves/check", "excepted"), ("allowed", "broken"))
 _DOUBTFUL_ASKED = 2
 """For each intent, so many sentences that the judge would pass also get a second opinion."""
 _ALONE = Chapter()
-_UNTRUE = "What the scene marks as a dream or a lie goes against this intent, and was let pass."
+_UNTRUE = "What the text marks as a dream or a lie goes against this intent, and was let pass."
 _CONDITION = "This intent has an exception, and the model has not shown that it can tell one."
 
 
@@ -38,7 +38,7 @@ def describe(models: Models) -> str:
     if trust.leads:
         return "The model read every passage against every intent."
     return (
-        f"For each intent the judge read the {ALWAYS_READ} nearest sentences of each scene (more "
+        f"For each intent the judge read the {ALWAYS_READ} nearest sentences of each text (more "
         f"of a long one){', and the model gave a second opinion' if trust.model else ''}. "
         "That can miss drift that is only implied."
     )

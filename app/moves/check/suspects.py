@@ -17,9 +17,7 @@ _BY_GRAMMAR = 3.0
 _UNREAD_INTENT = "Not checked: no model here has earned trust in {}, the language of this intent."
 _UNREAD_TEXT = "The text in {} was not checked: no model here has earned trust in that language."
 _STYLE = "The judge weighs what the text says, and can miss a slip in how it is written."
-_SCOPE = (
-    "This scene is not written that way, but the judge cannot tell whether the intent means it."
-)
+_SCOPE = "This is not written that way, but the judge cannot tell whether the intent means it."
 
 
 @dataclass

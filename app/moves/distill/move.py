@@ -67,7 +67,7 @@ def _settled(transcript: SessionLines, models: Models, watch: Watch) -> Iterator
     if language != ENGLISH and not trust.model:
         raise ModelError(
             f"This session is in {language}, and the model has not shown that it can distill by "
-            "itself. Say “lock that in”, in any language, to keep one thing at a time."
+            "itself. Say “make that an intent”, in any language, to keep one thing at a time."
         )
     suspicions = suspects(transcript, models.judge, Silent(watch)) if language == ENGLISH else {}
     for done, line in enumerate(lines):

@@ -58,7 +58,7 @@ def scene_for_note(
     called = title(note.text, project_state.voice, models, watch) or excerpt(note.text).rstrip(".")
     after_id = _scene_before(excerpt(note.text, _MOST_CHARACTERS), book, models, watch)
     change = NewSections((_section(called, [note]),), after_id=after_id)
-    text = f"Add an empty scene, “{called}”."
+    text = f"Make an empty place for it, “{called}”."
     return Suggestion(ProposalKind.SECTIONS, text, (), note_id=note.id, change=change)
 
 

@@ -137,7 +137,7 @@ def _opening(names: Sequence[str], kind: _Kind) -> Shape:
 
 
 def _gives(fact: str, wanted: Detail, names: int) -> bool:
-    """Whether a fact is lasting, and still has the detail. Kin means little unless it says whose."""
+    """Whether a fact is lasting, and has the detail. Kin means little unless it says whose."""
     if any(word.tag in _IN_PASSING for word in tag(fact)):
         return False
     if wanted.of:
