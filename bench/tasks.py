@@ -1,4 +1,4 @@
-"""Print the tasks that distill finds in each session, beside those that it should.
+"""Print what distill finds in each session, beside the tasks that it should.
 
 python -m bench.tasks FILE.jsonl
 """
@@ -9,8 +9,7 @@ from pathlib import Path
 from app.context.project_state import ProjectState, SessionTurn
 from app.core.watch import Watch
 from app.core.words import Role
-from app.moves.distill.tasks import task, task_lines
-from app.moves.distill.transcript import SessionLines
+from app.moves.distill import distill
 from bench import models as chosen
 
 
@@ -20,13 +19,10 @@ def main():
     options = parser.parse_args()
     with chosen.loaded(options) as models:
         for case in map(json.loads, options.file.read_text("utf-8").splitlines()):
-            lines = SessionLines(
-                [SessionTurn(Role(one["role"]), one["text"]) for one in case["turns"]]
-            )
+            turns = [SessionTurn(Role(one["role"]), one["text"]) for one in case["turns"]]
             print("Wanted:", [(one["text"], one["due"]) for one in case["tasks"]])
-            for line in task_lines(lines, models, Watch()):
-                found = task(line, lines, ProjectState(), models, Watch())
-                print(f"    {found.text} {found.change.due or ''} | {line.text}")
+            for one in distill(ProjectState(), turns, models, Watch()):
+                print(f"    {one.kind}: {one.text} {one.change.due or '' if one.change else ''}")
 
 
 if __name__ == "__main__":

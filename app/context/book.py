@@ -96,6 +96,10 @@ class Book:
     def join(self, stretch: range) -> str:
         return joined(self.sentences[stretch.start : stretch.stop])
 
+    def before(self, at: int, most: int = 3) -> str:
+        """The sentences that lead up to one, in its scene."""
+        return " ".join(self.texts[max(at - most, self.extents[self._scene_of[at].id].start) : at])
+
     def window(self, at: int) -> range:
         """A sentence and its nearest neighbours in its scene."""
         extent = self.extents[self._scene_of[at].id]

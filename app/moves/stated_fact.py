@@ -3,6 +3,7 @@
 The judge loses its way in a novelist's sentence, and is sure-footed on "Oona has green eyes."
 """
 
+from app.core.english import tag
 from app.core.watch import Watch
 from app.engine.abilities import Models
 from app.engine.shapes import Shape, Text, either
@@ -25,3 +26,10 @@ def stated_fact(
     shape = (either((_NOTHING,), (*opening, free)),) if opening else (free,)
     fact = line(asked, shape, models, watch)
     return fact if fact.endswith(".") and not fact.startswith(_NOTHING) else None
+
+
+def is_lasting(fact: str) -> bool:
+    """Whether it tells how things are ("is", "has", "cannot"), and not what someone does."""
+    words = tag(fact)
+    verb = next((word for word in words if word.is_finite), None)
+    return bool(verb and verb.tag[1] in "BHM") and all(word.tag != "VVG" for word in words)

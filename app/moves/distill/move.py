@@ -39,7 +39,7 @@ def distill(
     """
     transcript = SessionLines(turns)
     settled = {*_settled(transcript, models, Share(watch, 0, 1, 2))}
-    tasks = {*task_lines(transcript, models, Silent(watch))}
+    tasks = {*task_lines(transcript, settled, models, Silent(watch))}
     lines = [*_uncited(sorted(settled | tasks, key=lambda line: line.number), cited)]
     drafts: list[Suggestion] = []
     for done, line in enumerate(lines):

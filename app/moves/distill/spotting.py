@@ -3,6 +3,7 @@
 Grammar and phrasing pick out the promising lines, and the judge is asked what each of those does.
 """
 
+import math
 from collections.abc import Mapping
 
 from app.core.english import keywords
@@ -88,10 +89,23 @@ def _settles(
 ) -> float:
     found = commitment_signs(line, transcript, promising, judge, watch)
     commits = log_odds(chance("commitment", found)) - _COMMITTED
-    if commits < _WORTH_FOLLOWING or not transcript.onward(line, 1):
+    if commits < _WORTH_FOLLOWING:
         return commits
+    return min(commits, stands(line, transcript, promising, judge, watch))
+
+
+def stands(
+    line: Line,
+    transcript: SessionLines,
+    promising: Mapping[Line, float],
+    judge: Judge,
+    watch: Watch,
+) -> float:
+    """The log-odds that nothing later in the session takes the line back."""
+    if not transcript.onward(line, 1):
+        return math.inf
     found = reversal_signs(line, transcript, promising, judge, watch)
-    return min(commits, _REVERSED - log_odds(chance("reversal", found)))
+    return _REVERSED - log_odds(chance("reversal", found))
 
 
 def commitment_signs(

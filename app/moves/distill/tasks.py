@@ -1,19 +1,21 @@
-"""What the writer committed to do: the judge suspects a line, and the model sorts and words it."""
+"""What the writer committed to do. Grammar suspects a line, and the models confirm and word it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 
 from app.context.places import prose_named
 from app.context.project_state import ProjectState
 from app.core.dates import day_meant
 from app.core.languages import language_of
-from app.core.text import count_words, excerpt
+from app.core.text import excerpt
 from app.core.watch import Watch
 from app.core.words import Move, ProposalKind
 from app.engine.abilities import Models
 from app.engine.shapes import Text
 from app.moves.asking import Ask, NoAnswer, answer, chances
 from app.moves.changes import TaskTerms
+from app.moves.distill import cues
+from app.moves.distill.spotting import promise, stands
 from app.moves.distill.transcript import Line, SessionLines
 from app.moves.odds import log_odds, odds_for
 from app.moves.results import Suggestion
@@ -25,25 +27,47 @@ _ERRAND = Ask("moves/distill", "errand")
 _TASK = Ask("moves/distill", "task")
 _SHAPE = ("Task: ", Text(200), "When: ", Text(60))
 _INTENDS = "The speaker intends to do a task."
-_GIVES_UP = "The speaker decides not to do it after all."
-_SUSPECTED, _WORTH_OF_THE_JUDGE, _A_TASK, _GIVEN_UP = 0.0, 0.3, 2.0, 2.0
+_PUTS_OFF = "The speaker is putting off a decision."
+_OWN_PLAN = cues.compiled(
+    r"""\b(?P<must>(?:(?:I|we)(?:'ve| have)? (?:\w+ )?|^(?:and |so |but )?)
+    (?:need to|have to|must|got to|gotta)|remind me to|note to self)\b
+    |\b(?:I|we)(?:'ll| will|(?:'m|'re| am| are) (?:going to|gonna))\b[^,;.]*"""
+)
+_INTENDED, _PLAINLY_NONE = 2.0, -1.5
 _ABOUT_IT = 0.3
-_LINES_BEFORE, _LINES_AFTER = 2, 3
+_LINES_BEFORE = 2
 _MOST_CHARACTERS = 400
 
 
-def task_lines(transcript: SessionLines, models: Models, watch: Watch) -> Iterator[Line]:
-    lines = [
-        one for one in transcript.writers if not is_question(one.text) and count_words(one.text) > 2
-    ]
-    suspicions = odds_for([(one.text, _INTENDS) for one in lines], models.judge, watch)
-    for line, suspicion in zip(lines, suspicions, strict=True):
-        if suspicion > _SUSPECTED:
-            asked = _ERRAND(**_shown(line, transcript))
-            *_, task = chances(asked, ("story", "dropped", "task"), models.writer, watch)
-            odds = log_odds(task) + _WORTH_OF_THE_JUDGE * suspicion
-            if odds > _A_TASK and not _is_given_up(line, transcript, models, watch):
-                yield line
+def task_lines(
+    transcript: SessionLines, settled: Container[Line], models: Models, watch: Watch
+) -> Iterator[Line]:
+    """ "I'll make her a widow" settles the story. With a day, it would be a task all the same."""
+    plans = {
+        line: plan
+        for line in transcript.writers
+        if (plan := _OWN_PLAN.search(cues.plain(line.text)))
+    }
+    promising = promise(transcript, watch) if plans else {}
+    for line, plan in plans.items():
+        is_work = plan["must"] or line not in settled or day_meant(plan[0], _day(line))
+        if not is_work or is_question(line.text):
+            continue
+        pairs = [(plan.string[plan.start() :], act) for act in (_INTENDS, _PUTS_OFF)]
+        intends, puts_off = odds_for(pairs, models.judge, watch)
+        if intends < _INTENDED or puts_off > _INTENDED:
+            continue
+        asked = _ERRAND(**_shown(line, transcript))
+        *_, a_task = chances(asked, ("story", "dropped", "task"), models.writer, watch)
+        if (
+            log_odds(a_task) > _PLAINLY_NONE
+            and stands(line, transcript, promising, models.judge, watch) > 0
+        ):
+            yield line
+
+
+def _day(line: Line) -> date:
+    return line.day or date.today()
 
 
 def task(
@@ -67,7 +91,7 @@ def task(
     except NoAnswer:
         text, when = line.text, ""
     terms = TaskTerms(
-        day_meant(when, line.day or date.today()),
+        day_meant(when, _day(line)),
         prose_named(f"{line.text} {text}", project_state.outline),
     )
     return Suggestion(ProposalKind.TASK, text, (line.text,), change=terms)
@@ -76,12 +100,6 @@ def task(
 def _shown(line: Line, transcript: SessionLines) -> dict[str, str]:
     before = transcript.lines[max(0, line.number - _LINES_BEFORE) : line.number]
     return {"before": _joined(before), "sentence": excerpt(line.text, _MOST_CHARACTERS)}
-
-
-def _is_given_up(line: Line, transcript: SessionLines, models: Models, watch: Watch) -> bool:
-    after = transcript.onward(line, _LINES_AFTER)
-    pairs = [(f"{line.text} {one.text}", _GIVES_UP) for one in after]
-    return any(odds > _GIVEN_UP for odds in odds_for(pairs, models.judge, watch))
 
 
 def _joined(lines: Sequence[Line]) -> str:

@@ -73,5 +73,4 @@ def _claims(book: Book, models: Models, watch: Watch) -> Sequence[int]:
 
 
 def _before(at: int, book: Book) -> str:
-    follows_on = at - 1 in book.extents[book.scene_of(at).id]
-    return excerpt(book.texts[at - 1], _MOST_CHARACTERS) if follows_on else ""
+    return excerpt(book.before(at, 1), _MOST_CHARACTERS)

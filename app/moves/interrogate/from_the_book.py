@@ -7,6 +7,7 @@ from app.context.book import Book, Quote
 from app.context.book_search import BookSearch, Hit
 from app.context.places import stretch_named
 from app.context.project_state import ProjectState, SessionTurn
+from app.core.english import keywords
 from app.core.languages import ENGLISH, language_of
 from app.core.mentions import NameFinder
 from app.core.text import counted, excerpt
@@ -27,11 +28,11 @@ _DECLINES_IN_OTHER_WORDS = "It is not specified."
 NOT_SAID = "I could not find that in the manuscript."
 
 # The ranker's log-odds, as found on the questions for tuning.
-_WORTH_READING, _PLAINLY_RELEVANT, _SURELY_THE_BOOK = -6.0, 5.0, 7.0
+_WORTH_READING, _SURELY_THE_BOOK = -6.0, 7.0
 _READ_WITHIN, _QUOTED_WITHIN, _AS_GOOD_WITHIN = 3.0, 6.0, 2.5
 _TOUCHED = 2.0
 # The judge's. It doubts an answer that names someone whom the passage only calls "she".
-_BORNE_OUT, _NOT_REFUTED = -3.0, -7.0
+_BORNE_OUT = -4.2
 _SURELY_DECLINES = 1.5
 _MOST_PASSAGES = 3
 _MOST_MENTIONS, _MOST_TITLES, _MOST_NOTES = 50, 12, 10
@@ -115,7 +116,7 @@ class _Asking:
     def _mentions(self, subject: str) -> list[int]:
         """Of someone in the story bible, by any of their names."""
         names = {name: one.name for one in self.project_state.bible for name in one.names}
-        known = next((names[one] for one in names if one.casefold() == subject.casefold()), None)
+        known = next((names[one] for one in names if keywords(one) == keywords(subject)), None)
         if known is None:
             return self._search.mentions([subject], self.within)
         finder = NameFinder(names)
@@ -153,13 +154,12 @@ class _Asking:
         )
         passages = [self.book.join(passage) for passage in read]
         text = self._written(question, passages)
-        if self._declines(text):
+        if self._declines(question, text):
             return None
         support = [0.0] * len(read)
         if self.models.judge.reads(self.book.language):
             support = odds_for([(one, text) for one in passages], self.models.judge, self.watch)
-        is_plain = best >= _PLAINLY_RELEVANT and self.book.language == ENGLISH
-        if max(support) < (_NOT_REFUTED if is_plain else _BORNE_OUT):
+        if max(support) < _BORNE_OUT:
             return None
         first = read[support.index(max(support))] if max(support) > 0 else hits[0].passage
         others = (hit.passage for hit in hits if hit.relevance >= best - _QUOTED_WITHIN)
@@ -183,8 +183,9 @@ class _Asking:
         shape = (Text(_MOST_CHARACTERS),)
         return answer(asked, shape, read, "answer", self.models.writer, self.watch)
 
-    def _declines(self, text: str) -> bool:
-        if text.startswith(_DECLINES):
+    def _declines(self, question: str, text: str) -> bool:
+        """So does a reply that only says the question over again."""
+        if text.startswith(_DECLINES) or keywords(text) <= keywords(question):
             return True
         [odds] = odds_for([(text, _DECLINES_IN_OTHER_WORDS)], self.models.judge, self.watch)
         return odds >= _SURELY_DECLINES

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from app.core.english import keywords
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Models
 from app.engine.shapes import Text, either
@@ -35,6 +36,9 @@ def sought(question: str, models: Models, watch: Watch) -> Sought:
     reply = written(SOUGHT(question=question), _SHAPE, models.writer, Silent(watch))
     label, _, subject = reply.partition(": ")
     order, _, kind = label.partition(" ")
-    if order not in tuple(Order) or not subject:
+    # A small model can slip in a word from one of its examples.
+    asked = keywords(question)
+    subject = " ".join(word for word in subject.split() if keywords(word) <= asked)
+    if order not in tuple(Order) or not keywords(subject):
         return Sought(is_advice=label == "advice")
     return Sought(False, Order(order), subject.strip(" ."), kind == "mention")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from app.context.book import Book
 from app.context.book_search import BookSearch
-from app.context.names import names_in
+from app.context.names import Name, names_in
 from app.core.text import count_words, excerpt
 from app.core.watch import Share, Silent, Watch
 from app.engine.abilities import Models
@@ -18,7 +18,7 @@ _REFERS = Judgement(Ask("moves/check", "refers"), ("yes", "no"))
 
 _LEAST_WORDS = 6
 _MOST_READ = 24
-_RELATED, _LOOKS_BACK = -3.0, 2.0
+_RELATED, _LOOKS_BACK = -3.0, 1.2
 _WORTH_OF_RELEVANCE = 0.3
 _UNINTRODUCED = 2.0
 _LEAST_MENTIONS = 3
@@ -29,8 +29,8 @@ _MOST_CHARACTERS = 400
 class _Suspect:
     relevance: float
     at: int
-    source: range
-    """The passage that it most resembles, which it would now come before."""
+    source: int
+    """The sentence that it most resembles, which it would now come before."""
 
 
 def broken_by_an_order(
@@ -52,7 +52,7 @@ def broken_by_an_order(
         if book.paragraph_of(suspect.at) in listed:
             continue
         later = excerpt(book.texts[suspect.at], _MOST_CHARACTERS)
-        source = search.best_sentence(later, suspect.source)
+        source = suspect.source
         odds = _WORTH_OF_RELEVANCE * suspect.relevance
         if has_a_say(models):
             earlier = book.join(book.window(source))
@@ -77,17 +77,18 @@ class _Reordering:
 
 
 def _unintroduced(order: _Reordering, book: Book) -> Iterator[tuple[int, int]]:
-    """What would become a name's first mention, and the sentence that was."""
-    places: dict[str, list[int]] = {}
+    """Where "Reed" would come before the sentence that introduces "Tom Reed", and that sentence."""
+    mentions: dict[str, list[tuple[int, Name]]] = {}
     for name, found in names_in(book.texts).items():
-        places.setdefault(name.short, []).extend(
-            at for at in found if book.scene_of(at).id in order.before
-        )
-    for found in places.values():
-        if len(found) >= _LEAST_MENTIONS:
-            was = min(found, key=lambda at: (order.before[book.scene_of(at).id], at))
-            now = min(found, key=lambda at: (order.after[book.scene_of(at).id], at))
-            if now != was:
+        kept = ((at, name) for at in found if book.scene_of(at).id in order.before)
+        mentions.setdefault(name.short, []).extend(kept)
+    for own in mentions.values():
+        if len(own) >= _LEAST_MENTIONS:
+            was, in_full = min(
+                own, key=lambda one: (order.before[book.scene_of(one[0]).id], one[0])
+            )
+            now, called = min(own, key=lambda one: (order.after[book.scene_of(one[0]).id], one[0]))
+            if len(str(called)) < len(str(in_full)):
                 yield now, was
 
 
@@ -103,8 +104,9 @@ def _suspects(
             watch.poll()
             text = book.texts[at]
             if count_words(text) >= _LEAST_WORDS:
-                source = search.likeliest_passage(text, earlier)
-                if source and book.scene_of(source.start).id in overtaken:
-                    [relevance] = search.rank(text, [book.join(source)])
+                passage = search.likeliest_passage(text, earlier)
+                if passage and book.scene_of(passage.start).id in overtaken:
+                    source = search.best_sentence(text, passage)
+                    [relevance] = search.rank(text, [book.texts[source]])
                     if relevance >= _RELATED:
                         yield _Suspect(relevance, at, source)

@@ -9,8 +9,9 @@ from app.context.details import details, focus
 from app.context.names import Name, names_in
 from app.core.english import tag
 from app.core.watch import Watch
-from app.engine.abilities import Judge
+from app.engine.abilities import Models
 from app.moves.odds import odds_for
+from app.moves.stated_fact import stated_fact
 
 _DEAD, _LIVING = 3.0, 0.0
 """The judge's log-odds."""
@@ -27,16 +28,16 @@ class Revival:
     odds: float
 
 
-def revivals(book: Book, judge: Judge, watch: Watch) -> Iterator[Revival]:
+def revivals(book: Book, models: Models, watch: Watch) -> Iterator[Revival]:
     for mentions in _by_bearer(names_in(book.texts)):
         watch.poll()
         real = [(at, name) for at, name in mentions if book.scene_of(at).is_real]
-        if (death := _death(real, book, judge, watch)) is None:
+        if (death := _death(real, book, models, watch)) is None:
             continue
         acts = [one for one in real if one[0] > death + _NEIGHBOURS and _acts(*one, book)]
         for at, name in acts if len(acts) <= _MOST_SLIPS else ():
             claim = f"{name} is alive and doing something."
-            if (odds := odds_for([(book.texts[at], claim)], judge, watch)[0]) > _LIVING:
+            if (odds := odds_for([(book.texts[at], claim)], models.judge, watch)[0]) > _LIVING:
                 yield Revival(at, death, odds)
 
 
@@ -54,17 +55,25 @@ def _by_bearer(names: dict[Name, list[int]]) -> Iterator[list[tuple[int, Name]]]
 
 
 def _death(
-    mentions: Sequence[tuple[int, Name]], book: Book, judge: Judge, watch: Watch
+    mentions: Sequence[tuple[int, Name]], book: Book, models: Models, watch: Watch
 ) -> int | None:
+    """The judge takes anyone at a funeral for dead, so the model must say who is."""
     suspects = [
-        (at, focus(book.texts[at], detail.start), name)
+        (at, detail, name)
         for at, name in mentions
         for detail in details(book.texts[at])
         if detail.attribute == "death"
     ]
-    for at, words, name in suspects[:_MOST_TRIED]:
-        if odds_for([(words, f"{name} is dead.")], judge, watch)[0] >= _DEAD:
-            return at
+
+    def is_dead(name: Name, text: str) -> bool:
+        return odds_for([(text, f"{name} is dead.")], models.judge, watch)[0] >= _DEAD
+
+    for at, detail, name in suspects[:_MOST_TRIED]:
+        line, word = focus(book.texts[at], detail.start), book.texts[at][detail.start : detail.end]
+        if is_dead(name, line):
+            fact = stated_fact(book.before(at), line, word, models, watch) or ""
+            if name.short in fact and is_dead(name, fact):
+                return at
     return None
 
 

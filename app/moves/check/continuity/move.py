@@ -14,14 +14,13 @@ from app.moves.check.continuity.names import misnamings
 from app.moves.check.continuity.pairing import Pair, Pairing, Side
 from app.moves.check.continuity.weighing import odds_of_a_slip
 from app.moves.odds import odds_against
-from app.moves.stated_fact import stated_fact
+from app.moves.stated_fact import is_lasting, stated_fact
 from app.moves.untruth import is_untrue
 
 # Sums of log-odds and closeness, as found on the novels for tuning.
 _WORTH_OF_CLOSENESS = 6
 _SUSPECT_BY_A_VALUE, _SUSPECT_BY_DETAIL, _SUSPECT_BY_SUBJECT = 5.0, 8.5, 11.0
 _MISNAMED = 3.0
-_BEFORE = 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Continuity:
         """For a sentence, each earlier one that it forgets a name or a death of, with the odds."""
         for name in misnamings(self._texts):
             self._known[name.at].append((name.usual_at, _MISNAMED))
-        for one in revivals(book, models.judge, self._watch):
+        for one in revivals(book, models, self._watch):
             self._known[len(claims) + one.at].append((len(claims) + one.death_at, one.odds))
 
     def of(self, scene: Scene, watch: Watch) -> Iterator[Contradiction]:
@@ -110,16 +109,18 @@ class Continuity:
         """Two passing events never contradict each other, but one can contradict a lasting fact."""
         subject, sides = self._pairing.subject(pair), (pair.earlier.at, pair.later.at)
         earlier, later = ((at, *place_of(subject, self._texts[at])) for at in sides)
-        if fact := self._fact(*earlier):
+        fact = self._fact(*earlier)
+        if fact and (earlier[0] < len(self._claims) or is_lasting(fact)):
             return fact, focus(self._texts[later[0]], later[1])
-        return focus(self._texts[earlier[0]], earlier[1]), self._fact(*later)
+        fact = self._fact(*later)
+        return focus(self._texts[earlier[0]], earlier[1]), fact if is_lasting(fact or "") else None
 
     def _fact(self, at: int, start: int, end: int) -> str | None:
         """What some words of a sentence tell. A claim is plain already."""
         apart, text = len(self._claims), self._texts[at]
         if at < apart:
             return text
-        before = " ".join(self._texts[max(apart, at - _BEFORE) : at])
+        before = self._book.before(at - apart)
         return stated_fact(before, focus(text, start), text[start:end], self._models, self._watch)
 
     def _words(self, side: Side) -> str:

@@ -1,6 +1,6 @@
 """A name that may have been misremembered: used once, and very like one that is used more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
@@ -9,7 +9,7 @@ from app.context.names import Name, names_in
 
 _ALIKE = 82
 """Of 100. Two people of one book are seldom named so alike."""
-_LEAST_LETTERS = 5
+_LEAST_LETTERS, _OPENING_LETTERS = 5, 3
 _ESTABLISHED = 3
 
 
@@ -33,12 +33,31 @@ def misnamings(texts: Sequence[str]) -> Iterator[Misnaming]:
             if alike and not _is_derived(word, alike[0]):
                 yield Misnaming(found[0], min(places[alike[0]]))
     yield from _with_another_first_name(names)
+    yield from _with_another_ending(names)
 
 
 def _is_derived(word: str, usual: str) -> bool:
     """As "Canadian" and "Bennets" are."""
     shorter, longer = sorted((word, usual), key=len)
     return longer.startswith(shorter[:-1]) and longer.endswith(("s", "n", "er", "ish"))
+
+
+def _with_another_ending(names: dict[Name, list[int]]) -> Iterator[Misnaming]:
+    """ "Mrs. Farrel", once, after a Mrs. Farrow."""
+    by_opening: dict[tuple[str, str], dict[str, list[int]]] = {}
+    for name, found in names.items():
+        if name.title and len(name.short) >= _LEAST_LETTERS:
+            alike = by_opening.setdefault((name.rank, name.short[:_OPENING_LETTERS]), {})
+            alike.setdefault(name.short, []).extend(found)
+    yield from _the_stray_of_two(by_opening.values())
+
+
+def _the_stray_of_two(groups: Iterable[dict[str, list[int]]]) -> Iterator[Misnaming]:
+    for forms in groups:
+        if len(forms) == 2:
+            usual, other = sorted(forms.values(), key=min)
+            if len(other) == 1:
+                yield Misnaming(other[0], min(usual))
 
 
 def _with_another_first_name(names: dict[Name, list[int]]) -> Iterator[Misnaming]:
@@ -50,8 +69,4 @@ def _with_another_first_name(names: dict[Name, list[int]]) -> Iterator[Misnaming
             full.setdefault((name.rank, name.words[-1]), {}).setdefault(name.words[0], []).extend(
                 found
             )
-    for first_names in full.values():
-        if len(first_names) == 2:
-            usual, other = sorted(first_names.values(), key=min)
-            if len(other) == 1:
-                yield Misnaming(other[0], min(usual))
+    yield from _the_stray_of_two(full.values())

@@ -79,9 +79,7 @@ class FactFinder:
         return gained
 
     def _facts(self, at: int) -> Iterator[tuple[str, str]]:
-        book, sentence = self._book, self._book.texts[at]
-        first = max(at - _BEFORE, book.extents[book.scene_of(at).id].start)
-        before = " ".join(book.texts[first:at])
+        sentence, before = self._book.texts[at], self._book.before(at, _BEFORE)
         named = self._named_in(f"{before} {sentence}" if _SOMEONE.search(sentence) else sentence)
         if not named or "?" in sentence:
             return
