@@ -1,11 +1,13 @@
 """Ask FairytaleQA's questions of its tales as one book. The answers are printed, to be graded.
 
 python -m bench.ask FAIRYTALEQA.json [--skip N] [--count N] [--declines held_out] [--plainly]
+python -m bench.ask HOUND.txt
 """
 
 import json
 import random
 import time
+from collections import Counter
 from pathlib import Path
 
 from app.context.book import Book, Scene
@@ -20,8 +22,9 @@ from app.moves.interrogate.from_the_book import NOT_SAID
 from app.moves.results import Reply
 from app.voice_card.card import Card
 from bench import models as chosen
+from bench.novels import as_book
 
-_UNANSWERABLE = Path(__file__).with_name("data") / "unanswerable.json"
+_DATA = Path(__file__).with_name("data")
 _VOICE = Path(__file__).parents[1] / "voice_cards" / "default.md"
 
 
@@ -43,6 +46,24 @@ def asked_plainly(question, book, models):
     return Reply(reply, None, quotes=tuple(book.quote(one.start) for one in passages))
 
 
+def score_a_writers_questions(novel, models):
+    """Whether each is taken for what it is, and its first quote is from the right chapter."""
+    book, right = as_book(novel.read_text("utf-8")), Counter()
+    cases = json.loads((_DATA / "book-questions.json").read_bytes())
+    for case in cases:
+        reply = asked(case["text"], book, models)
+        chapters = [int(quote.prose_id.split()[1]) for quote in reply.quotes[:1]]
+        is_right = (
+            set(chapters) & set(case["chapters"]) if case["about_the_book"] else not reply.stance
+        )
+        right[case["about_the_book"]] += bool(is_right)
+        print(f"{'right' if is_right else 'WRONG'} {case['text']} | {reply.text} {chapters}")
+    asked_of_it = sum(case["about_the_book"] for case in cases)
+    print(
+        f"about the book {right[True]}/{asked_of_it}, not {right[False]}/{len(cases) - asked_of_it}"
+    )
+
+
 def main():
     parser = chosen.parser(__doc__)
     parser.add_argument("file", type=Path)
@@ -51,6 +72,10 @@ def main():
     parser.add_argument("--declines", choices=("fit", "held_out"), default="held_out")
     parser.add_argument("--plainly", action="store_true")
     options = parser.parse_args()
+    if options.file.suffix == ".txt":
+        with chosen.loaded(options) as models:
+            score_a_writers_questions(options.file, models)
+        return
     data = json.loads(options.file.read_bytes())
     scenes = {
         f"{story}/{number}": text
@@ -74,7 +99,7 @@ def main():
         print(
             f"right section {located}/{len(questions)}, invented {invented}, {seconds:.1f} s each"
         )
-        unanswerable = json.loads(_UNANSWERABLE.read_bytes())[options.declines]
+        unanswerable = json.loads((_DATA / "unanswerable.json").read_bytes())[options.declines]
         replies = [ask(question, book, models).text for question in unanswerable]
         for question, reply in zip(unanswerable, replies, strict=True):
             print(f"{question}\n    {reply}")

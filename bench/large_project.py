@@ -16,13 +16,14 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
+from app.context.names import names_in
 from app.core.text import paragraphs, sentences
-from app.core.words import ProseKind
-from app.store import intents, notes, projects, prose
+from app.core.words import BibleKind, ProseKind
+from app.store import bible, facts, intents, notes, projects, prose, tasks
 from tests import command, harness
 
 WORDS, NOTES, SCENE_WORDS, SCENES_A_CHAPTER = 120_000, 500, 1_500, 4
-ROUNDS = 40
+ENTRIES, ROUNDS = 40, 40
 
 
 def fill(data: Path, novel: str, times: int) -> tuple[str, list[str]]:
@@ -44,6 +45,13 @@ def fill(data: Path, novel: str, times: int) -> tuple[str, list[str]]:
             notes.throw(db, line, project)
         for line in islice(lines, 20):
             intents.commit(db, project, line)
+        names = sorted(names_in(novel.splitlines()).items(), key=lambda each: -len(each[1]))
+        for name, _ in names[:ENTRIES]:
+            entry = bible.start(db, project, str(name), BibleKind.PERSON)
+            for scene in scenes[:: len(scenes) // times][:times]:
+                facts.state(db, entry, f"{name}: {next(lines)}"[:200], scene)
+        for line in islice(lines, 20 * times):
+            tasks.start(db, project, line[:200])
     return project, scenes
 
 
@@ -63,6 +71,7 @@ def requests(
     client, home = api.client, f"/projects/{project}"
     scene = api.get(f"/prose/{random.choice(scenes)}")
     edit = {"text": scene["text"] + " More.", "revision": scene["revision"]}
+    entry = random.choice(api.get(f"{home}/bible"))
     query = " ".join(random.sample(words, random.randint(1, 2)))
     return {
         "page: home": lambda: client.get("/"),
@@ -71,7 +80,13 @@ def requests(
         "page: manuscript": lambda: client.get(f"{home}/prose"),
         "page: outline": lambda: client.get(f"{home}/outline"),
         "page: editor": lambda: client.get(f"/prose/{scene['id']}"),
-        "page: drift map": lambda: client.get(f"{home}/drift"),
+        "page: check": lambda: client.get(f"{home}/drift"),
+        "page: continuity": lambda: client.get(f"{home}/continuity"),
+        "page: story bible": lambda: client.get(f"{home}/bible"),
+        "page: an entry": lambda: client.get(f"/entries/{entry['id']}"),
+        "page: tasks": lambda: client.get("/tasks"),
+        "page: find": lambda: client.get(f"{home}/find", params={"find": query}),
+        "page: read": lambda: client.get(f"{home}/read"),
         "save: a scene": lambda: client.patch(f"/api/prose/{scene['id']}", json=edit),
         "save: a note": lambda: client.post(f"/api{home}/notes", json={"text": query}),
         "search: palette": lambda: client.get("/search", params={"q": query}),

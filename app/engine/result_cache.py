@@ -44,7 +44,7 @@ class Memory:
 
     def __init__(self, folder: Path | None, most: int = MOST) -> None:
         self._path = folder / "judge.sqlite" if folder else None
-        self._most = most
+        self._most, self._uncounted = most, 0
         self._lock = threading.Lock()
         self._open: sqlite3.Connection | None = None
 
@@ -79,8 +79,11 @@ class Memory:
         now = time.time()
         db.executemany("UPDATE answer SET used = ? WHERE key = ?", [(now, key) for key in known])
         rows = [(key, known[key], _seal(key, known[key]), now) for key in new if key in known]
-        if rows:
-            db.executemany("REPLACE INTO answer VALUES (?, ?, ?, ?)", rows)
+        db.executemany("REPLACE INTO answer VALUES (?, ?, ?, ?)", rows)
+        self._uncounted += len(rows)
+        # Counting takes as long as a verdict does.
+        if self._uncounted > self._most // 1000:
+            self._uncounted = 0
             db.execute(
                 "DELETE FROM answer WHERE rowid IN (SELECT rowid FROM answer ORDER BY used"
                 " LIMIT max(0, (SELECT count(*) FROM answer) - ?))",

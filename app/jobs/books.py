@@ -1,6 +1,7 @@
 """Loads a manuscript and its story bible from the database, as the moves read them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from app.context.book import Book, Quote, Scene
 from app.context.project_state import Heading, Known, KnownFact
@@ -21,12 +22,18 @@ def of(db: Db, project_id: str) -> Book:
         Outline.of(db, project_id),
         {one.id: one.text for one in prose.of(db, project_id)},
     )
-    scenes = [
+    scenes = tuple(
         Scene(node.id, texts[node.id], is_real=set(node.tags).isdisjoint(UNREAL_TAGS))
         for node in outline
         if node.own_words
-    ]
-    return Book(scenes, headings(outline))
+    )
+    return _kept(scenes, headings(outline))
+
+
+@lru_cache(maxsize=1)
+def _kept(scenes: tuple[Scene, ...], outline: tuple[Heading, ...]) -> Book:
+    """From one turn to the next the manuscript is seldom changed, and its index need not be."""
+    return Book(scenes, outline)
 
 
 def written(db: Db, project_id: str) -> Book:

@@ -13,7 +13,7 @@ from app.core.words import EntryKind, Role
 from app.jobs import books
 from app.moves.distill import recap
 from app.proposals import clippings, queue
-from app.speech.names import names_in
+from app.speech.names import capitalised_in
 from app.store import bible, cards, facts, mentions, projects, revisions, tables
 from app.store.bible import BibleEntry
 from app.store.database import Db, find, get
@@ -145,7 +145,7 @@ def homes(db: Db) -> dict[str, ProjectState]:
 
 def _cast(db: Db, project_id: str) -> frozenset[str]:
     texts = db.exec(select(Prose.text).where(Prose.project_id == project_id, ~col(Prose.removed)))
-    return frozenset(name.text for name in names_in(texts) if name.is_certain)
+    return frozenset(name.text for name in capitalised_in(texts) if name.is_certain)
 
 
 def _in_force(record: Note | Intent, project_id: str) -> bool:

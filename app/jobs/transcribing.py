@@ -14,7 +14,7 @@ from app.jobs.run import Finish, Run
 from app.jobs.runner import Lane
 from app.speech.commands import HINTED
 from app.speech.hints import Hints, Underway
-from app.speech.names import names_in
+from app.speech.names import capitalised_in
 from app.speech.speech_service import SpeechService
 from app.store import bible, dictations
 from app.store.database import Db, Store, add, find
@@ -142,7 +142,7 @@ class Dictating:
         with self._store.read() as db:
             dictation = find(db, Dictation, dictation_id)
             texts = dictations.spellings(db, dictation.project_id)
-            names = tuple(names_in(texts, bible.names(db, dictation.project_id)))
+            names = tuple(capitalised_in(texts, bible.names(db, dictation.project_id)))
             chosen = dictation.chosen_language
             language = chosen or dictations.last_language(db)
         return Hints(names, language, bool(chosen), HINTED if followed.hands_free else ())

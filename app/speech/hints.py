@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from app.speech.names import Name
+from app.speech.names import Capitalised
 
 
 @dataclass(frozen=True)
 class Hints:
-    names: tuple[Name, ...] = ()
+    names: tuple[Capitalised, ...] = ()
     language: str | None = None
     """The one that the writer last spoke, or with `insists` the one that they chose."""
     insists: bool = False

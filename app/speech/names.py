@@ -12,13 +12,13 @@ _WORD = re.compile(r"([.!?:\n\"“‘'#*>\[(—-]\s*)?([^\W\d_]+(?:['’][^\W\d_
 
 
 @dataclass(frozen=True)
-class Name:
+class Capitalised:
     text: str
     is_certain: bool
     """False if it only ever starts a sentence, where any word has a capital."""
 
 
-def names_in(texts: Iterable[str], approved: Iterable[str] = ()) -> list[Name]:
+def capitalised_in(texts: Iterable[str], approved: Iterable[str] = ()) -> list[Capitalised]:
     """Capitalised words that are seldom written small: the certain first, then by frequency.
 
     The words of the `approved` names come before them all.
@@ -33,7 +33,7 @@ def names_in(texts: Iterable[str], approved: Iterable[str] = ()) -> list[Name]:
     own = {word for word in own if word.lower() not in FUNCTION_WORDS}
     seen.update(own)
     names = [
-        Name(word, word in within or word in own)
+        Capitalised(word, word in within or word in own)
         for word, count in seen.most_common()
         if 3 <= len(word) <= 30
         and word[0].isupper()

@@ -119,20 +119,25 @@ def _section(line: str) -> str:
     title = " ".join(line.strip("#: ").lower().split())
     if scoped := _SCOPED.fullmatch(title):
         if scoped[2]:
-            _one_of(Move, scoped[2])
+            _move(scoped[2])
     elif title not in ("ask first about", "stock phrases"):
         raise Invalid(
             "a heading is Rules, Bans, Ask first about or Stock phrases; the first two can name "
-            "a move, as in “Rules for interrogate”"
+            "a move, as in “Rules for questions”"
         )
     return title
+
+
+def _move(name: str) -> Move:
+    """Pages never say "interrogate", so a card need not."""
+    return Move.INTERROGATE if name == "questions" else _one_of(Move, name)
 
 
 def _with_item(card: Card, section: str, text: str) -> Card:
     if not text:
         return card
     if scoped := _SCOPED.fullmatch(section):
-        move = Move(scoped[2]) if scoped[2] else None
+        move = _move(scoped[2]) if scoped[2] else None
         if scoped[1] == "rules":
             return replace(card, rules=(*card.rules, Rule(text, move)))
         return replace(card, bans=(*card.bans, Rule(_ban(text), move)))

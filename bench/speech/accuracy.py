@@ -13,13 +13,13 @@ from app.core.spoken import written
 from app.core.watch import Watch
 from app.engine.library import Library
 from app.speech.hints import Hints
-from app.speech.names import names_in
+from app.speech.names import capitalised_in
 from app.speech.speech_service import SpeechService
 from bench.speech.clips import DATA, Clip, by_default
 from tests.speech.sounds import encoded, errors, on_the_road, spoken, words
 
 NAMES = tomllib.loads((DATA / "names.toml").read_text())["held_out"]
-HINTS = Hints(tuple(names_in(f"A note about {name}." for name in NAMES)))
+HINTS = Hints(tuple(capitalised_in(f"A note about {name}." for name in NAMES)))
 SEEDS = (100, 200)
 
 

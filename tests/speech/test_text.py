@@ -9,7 +9,7 @@ from app.core.spoken import TimedText, written
 from app.speech import punctuation
 from app.speech.audio import RATE
 from app.speech.commands import Command, command_in
-from app.speech.names import Name, names_in
+from app.speech.names import Capitalised, capitalised_in
 from app.speech.pauses import SpeechSegment, Stretch
 from app.speech.respelling import respelt
 from app.speech.script import script
@@ -45,9 +45,9 @@ def test_every_word_is_read_aloud(chosen):
 
 def test_names_are_capitalised_words_that_are_not_usually_small():
     text = "Ysolde met O'Dravik's son. The son met Kaelith, and the Son left. So did the son, OK?"
-    found = names_in([text, "Then came Kaelith."])
-    assert found[:2] == [Name("Kaelith", True), Name("O'Dravik", True)]
-    assert found[2:] == [Name("Ysolde", False), Name("Then", False)]
+    found = capitalised_in([text, "Then came Kaelith."])
+    assert found[:2] == [Capitalised("Kaelith", True), Capitalised("O'Dravik", True)]
+    assert found[2:] == [Capitalised("Ysolde", False), Capitalised("Then", False)]
 
 
 @pytest.mark.parametrize(

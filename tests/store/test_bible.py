@@ -2,7 +2,7 @@ import pytest
 import sqlalchemy as sa
 
 from app.core.errors import Conflict, Invalid
-from app.speech.names import Name, names_in
+from app.speech.names import Capitalised, capitalised_in
 from app.store import bible, facts, mentions, projects, prose, search, trash
 from app.store.outline import Outline
 
@@ -117,9 +117,9 @@ def test_an_entry_can_be_pulled_into_a_turn(db, home, henry):
 
 def test_approved_names_lead_the_hints_for_dictation(db, home):
     bible.start(db, home, "Hope", aliases=["The Ferrywoman"])
-    hints = names_in(["I hope so, said Mara. I hope Mara does."], bible.names(db, home))
-    assert set(hints[:2]) == {Name("Hope", True), Name("Ferrywoman", True)}
-    assert hints[2:] == [Name("Mara", True)]
+    hints = capitalised_in(["I hope so, said Mara. I hope Mara does."], bible.names(db, home))
+    assert set(hints[:2]) == {Capitalised("Hope", True), Capitalised("Ferrywoman", True)}
+    assert hints[2:] == [Capitalised("Mara", True)]
 
 
 def test_a_short_sentence_is_not_taken_for_its_like_far_away(db, home, henry, scenes):

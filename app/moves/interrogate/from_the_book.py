@@ -1,7 +1,7 @@
 """Answering a question from the manuscript, with its own sentences as evidence."""
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from app.context.book import Book, Quote
 from app.context.book_search import BookSearch, Hit
@@ -10,14 +10,15 @@ from app.context.project_state import ProjectState, SessionTurn
 from app.core.english import keywords
 from app.core.languages import ENGLISH, language_of
 from app.core.mentions import NameFinder
-from app.core.text import counted, excerpt
+from app.core.text import excerpt
 from app.core.watch import Watch
 from app.core.words import Move, Role, Stance
 from app.engine.abilities import Models
 from app.engine.shapes import Text
 from app.moves.asking import Ask, answer
 from app.moves.interrogate import session
-from app.moves.interrogate.sought import Order, Sought, sought
+from app.moves.interrogate.sought import sought
+from app.moves.interrogate.whereabouts import whereabouts
 from app.moves.odds import odds_for
 from app.moves.results import Reply
 from app.voice_card.gate import Gate, Refused
@@ -29,13 +30,13 @@ NOT_SAID = "I could not find that in the manuscript."
 
 # The ranker's log-odds, as found on the questions for tuning.
 _WORTH_READING, _SURELY_THE_BOOK = -6.0, 7.0
-_READ_WITHIN, _QUOTED_WITHIN, _AS_GOOD_WITHIN = 3.0, 6.0, 2.5
+_READ_WITHIN, _QUOTED_WITHIN = 3.0, 6.0
 _TOUCHED = 2.0
 # The judge's. It doubts an answer that names someone whom the passage only calls "she".
 _BORNE_OUT = -4.2
 _SURELY_DECLINES = 1.5
 _MOST_PASSAGES = 3
-_MOST_MENTIONS, _MOST_TITLES, _MOST_NOTES = 50, 12, 10
+_MOST_NOTES = 10
 _MOST_CHARACTERS = 400
 
 
@@ -82,21 +83,21 @@ class _Asking:
 
     def reply(self, question: str, earlier: str) -> Reply | None:
         wanted = sought(question, self.models, self.watch)
-        if wanted.is_a_mention and (places := self._mentions(wanted.subject)):
-            return self._located(places, wanted)
+        if wanted.order:
+            bible, judge = self.project_state.bible, self.models.judge
+            if place := whereabouts(wanted, self.within, bible, self.book, judge, self.watch):
+                return place
         hits = self._hits(question)
-        if wanted.order and (best := self._hits(wanted.subject)):
-            return self._happening(wanted, best)
         if not wanted.is_advice and not hits and earlier:
             question = f"{earlier} {question}"
             hits = self._hits(question)
         relevance = hits[0].relevance if hits else _WORTH_READING
         if wanted.is_advice and relevance < _SURELY_THE_BOOK and self.within is None:
             return None
-        if self._of_the_notes(question) > relevance:
+        if (of_the_notes := self._of_the_notes(question)) > relevance:
             return None
         reply = self._answer(question, hits) if hits else None
-        if not reply and self._of_the_notes(question) > 0:
+        if not reply and of_the_notes > 0:
             return None
         return reply or self._reply(NOT_SAID, [])
 
@@ -112,39 +113,6 @@ class _Asking:
         named = NameFinder({name: one for one in state.bible for name in one.names}).find(question)
         texts += [fact.text for one, *_ in named for fact in one.facts if not fact.quote]
         return max(self._search.rank(question, texts), default=_WORTH_READING)
-
-    def _mentions(self, subject: str) -> list[int]:
-        """Of someone in the story bible, by any of their names."""
-        names = {name: one.name for one in self.project_state.bible for name in one.names}
-        known = next((names[one] for one in names if keywords(one) == keywords(subject)), None)
-        if known is None:
-            return self._search.mentions([subject], self.within)
-        finder = NameFinder(names)
-        near = self._search.mentions([one for one in names if names[one] == known], self.within)
-        return [
-            at for at in near if any(key == known for key, *_ in finder.find(self.book.texts[at]))
-        ]
-
-    def _happening(self, wanted: Sought, hits: Sequence[Hit]) -> Reply:
-        good = (hit for hit in hits if hit.relevance >= hits[0].relevance - _AS_GOOD_WITHIN)
-        places = sorted(self._search.best_sentence(wanted.subject, hit.passage) for hit in good)
-        return self._located(places, replace(wanted, is_a_mention=False))
-
-    def _located(self, places: Sequence[int], wanted: Sought) -> Reply:
-        """Code says where, since it can do so exactly."""
-        places = places[::-1] if wanted.order is Order.LAST else places
-        if wanted.order is not Order.EVERY:
-            opening = (
-                f"The {wanted.order} {'mention' if wanted.is_a_mention else 'that I can find'}"
-            )
-            return self._reply(f"{opening} is in “{self.book.title_at(places[0])}”.", places[:1])
-        titles = [f"“{title}”" for title in dict.fromkeys(map(self.book.title_at, places))]
-        if more := len(titles[_MOST_TITLES:]):
-            titles[_MOST_TITLES:] = [f"and {more} more"]
-        text = f"I found {counted(len(places), 'sentence')}, in {', '.join(titles)}."
-        if len(places) > _MOST_MENTIONS:
-            text += f" These are the first {_MOST_MENTIONS}."
-        return self._reply(text, places[:_MOST_MENTIONS])
 
     def _answer(self, question: str, hits: Sequence[Hit]) -> Reply | None:
         best, hits = hits[0].relevance, hits[:_MOST_PASSAGES]

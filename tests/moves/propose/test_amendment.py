@@ -41,7 +41,7 @@ def edited(*pairs):
 
 def test_a_turn_of_phrase_that_marked_replies_share_is_banned_with_them_as_evidence():
     [lesson] = lessons(CARD, Feedback(TICS))
-    assert (lesson.section, lesson.line) == ("Bans for interrogate", "at the end of the day")
+    assert (lesson.section, lesson.line) == ("Bans for questions", "at the end of the day")
     assert lesson.evidence == (TICS[0].text, TICS[1].text)
 
 

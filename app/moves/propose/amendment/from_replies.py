@@ -56,7 +56,7 @@ def _tics(replies: Sequence[MarkedReply], card: Card) -> Iterator[Lesson]:
         holders = {reply.text for reply in marked if phrase in reply.text.lower()}
         if not holders & explained and (found := _marked(replies, _breaks(Ban(phrase)))):
             explained |= holders
-            yield Lesson("Bans for interrogate", phrase, f"{found[0]} that said this.", found[1])
+            yield Lesson("Bans for questions", phrase, f"{found[0]} that said this.", found[1])
 
 
 def _breaks(ban: Ban) -> Callable[[str], bool]:
