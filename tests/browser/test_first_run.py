@@ -13,7 +13,7 @@ def test_ideas_are_captured_before_a_model_is_chosen_and_questioned_after(tmp_pa
         page.get_by_role("button", name="Try the sample project").click()
         page.wait_for_url("**/projects/*")
         page.get_by_role("textbox", name="Throw an idea").fill(IDEA)
-        page.get_by_role("button", name="Question it").click()
+        page.locator("#throw").get_by_role("button", name="Question it").click()
         expect(page.locator("#transcript")).to_contain_text("once you choose a model")
 
         other = visit(mentat)

@@ -9,6 +9,7 @@ from app.jobs.propose.common import Suggested, enqueue
 from app.jobs.run import Run
 from app.moves.propose import RequestContext
 from app.moves.propose.outline import Manuscript, restructure
+from app.moves.propose.sections import FEWEST_NOTES
 from app.proposals.outline import rows
 from app.store import prose
 from app.store.database import Db
@@ -26,7 +27,7 @@ def suggest(context: RequestContext, run: Run, models: Models) -> Suggested:
         taken, written = project_states.take(db, project_id), prose.of(db, project_id)
         book = Manuscript(rows.current(db, project_id), {one.id: one.text for one in written})
         seen = taken.seen | {one.id: one.revision for one in written}
-    if not written:
+    if not written and len(taken.project_state.entries) >= FEWEST_NOTES:
         return sections.suggest_outline(context, run, models)
     said = [turn.text for turn in context.turns if turn.role is Role.WRITER]
     this = context.note.text if context.note else next(reversed(said), None)

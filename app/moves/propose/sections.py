@@ -24,7 +24,7 @@ _SECTIONS = Ask("moves/propose", "sections")
 _SECTION = Ask("moves/propose", "section")
 _SIDE = Ask("moves/propose", "side")
 _LABEL = "Sections: "
-_FEWEST_NOTES, _MOST_NOTES, _NOTES_FOR_THE_TITLES = 3, 300, 40
+FEWEST_NOTES, _MOST_NOTES, _NOTES_FOR_THE_TITLES = 3, 300, 40
 _FEWEST_SECTIONS, _MOST_SECTIONS, _MOST_TITLE_WORDS = 2, 10, 9
 _NOTE_CHARACTERS, _MOST_CHARACTERS = 200, 500
 _RELATED = -6.0
@@ -32,8 +32,8 @@ _RELATED = -6.0
 
 def outline_from_notes(project_state: ProjectState, models: Models, watch: Watch) -> Suggestion:
     notes = [one for one in project_state.entries if one.state is not NoteState.NOT_YET]
-    if len(notes) < _FEWEST_NOTES:
-        raise Invalid(f"An outline needs at least {_FEWEST_NOTES} notes or intents to arrange.")
+    if len(notes) < FEWEST_NOTES:
+        raise Invalid(f"An outline needs at least {FEWEST_NOTES} notes or intents to arrange.")
     if len(notes) > _MOST_NOTES:
         raise Invalid(f"An outline can arrange {_MOST_NOTES} notes, and there are {len(notes):,}.")
     titles = _titles(notes, project_state, models, Silent(watch))
