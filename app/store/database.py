@@ -110,8 +110,8 @@ class Store:
     def read(self) -> Iterator[Db]:
         """One consistent view. Nothing done in it is kept."""
         has_moved = not self.is_replaced and self._files and self._files.have_moved()
-        # Whoever is writing will notice.
-        if has_moved and self._one_writer.acquire(blocking=False):
+        # Whoever holds the lock will notice. That may be this thread, so the wait has an end.
+        if has_moved and self._one_writer.acquire(timeout=_PATIENCE_SECONDS):
             try:
                 self._notice(overwritten=False)
             finally:

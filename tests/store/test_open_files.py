@@ -3,6 +3,8 @@
 import os
 import shutil
 import subprocess
+import threading
+import time
 
 import psutil
 import pytest
@@ -121,3 +123,23 @@ def test_files_that_are_only_dated_anew_are_not_taken_for_others(mentat):
         for path in mentat.services.data.glob(f"{DATABASE}*"):
             os.utime(path, when and (when, when))
         mentat.post("/inbox", text="After")
+
+
+def test_a_reading_waits_for_the_thread_that_is_noticing(store):
+    is_rescuing = threading.Event()
+
+    def rescue(connection):
+        is_rescuing.set()
+        time.sleep(0.3)
+        return moved
+
+    def is_replaced():
+        with store.read():
+            return store.is_replaced
+
+    store.rescue, moved = rescue, store.path.rename(store.path.with_name("moved"))
+    first = threading.Thread(target=is_replaced)
+    first.start()
+    is_rescuing.wait()
+    assert is_replaced()
+    first.join()

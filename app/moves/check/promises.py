@@ -21,7 +21,7 @@ _KIND = Ask("moves/check", "promise")
 _KEPT = Judgement(Ask("moves/check", "kept"), ("yes", "no"))
 
 # As found on the promises for tuning.
-_A_PROMISE = 0.1
+_A_PROMISE = 0.25
 _READ_BY_THE_JUDGE, _READ_BY_THE_MODEL = 6, 2
 _WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _BIAS = 0.5, 0.3, 0.9
 _SURE_ALONE = 5.0
