@@ -81,10 +81,10 @@ def scope_of(intent: Intent) -> Scope:
 def exemption(intent: Intent, node: Node, outline: Outline) -> str | None:
     """Why the intent does not apply to this prose, or None if it does."""
     if intent.tag and intent.tag not in node.tags:
-        return f"It applies only to scenes tagged “{intent.tag}”."
+        return f"It applies only to text tagged “{intent.tag}”."
     unreal = [tag for tag in node.tags if tag in UNREAL_TAGS]
     if unreal and intent.tag not in unreal:
-        return f"This scene is tagged “{unreal[0]}”."
+        return f"This is tagged “{unreal[0]}”."
     if (first := outline.end(intent.from_id)) and node.index < first.index:
         return f"It applies from “{first.title}”."
     if (last := outline.end(intent.until_id)) and node.index > last.last_index:

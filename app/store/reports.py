@@ -186,7 +186,7 @@ class Standings:
 def _gap(report: CheckReport | None, text: str) -> str:
     """Why a report cannot vouch for the whole of this text, if it cannot."""
     if report is None:
-        return "This scene has not been checked."
+        return "It has not been checked."
     if not report.complete:
-        return "The check did not reach the end of this scene."
-    return "" if report.digest == digest(text) else "The scene has changed since it was checked."
+        return "The check did not reach its end."
+    return "" if report.digest == digest(text) else "It has changed since it was checked."

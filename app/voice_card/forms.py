@@ -50,7 +50,7 @@ def require_language(text: str, language: str) -> None:
         raise Refused(f"it was not in {language}")
 
 
-def _require_whole(sentence: str) -> None:
+def require_whole(sentence: str) -> None:
     if not _CLOSED.search(sentence) or not folded(sentence):
         raise Refused("it was not a whole sentence")
 
@@ -64,7 +64,7 @@ class _Conversational:
     is_prose: Callable[[str], bool]
 
     def check(self, sentence: str, said: Sequence[str]) -> None:
-        _require_whole(sentence)
+        require_whole(sentence)
         own = quotes.own_words(sentence).replace("\0", "")
         if len(own.split()) > _MOST_WORDS:
             raise Refused("it was too long")
@@ -104,7 +104,7 @@ class SparringDraft:
     _MOST_WORDS = 150
 
     def check(self, sentence: str, said: Sequence[str]) -> None:
-        _require_whole(sentence)
+        require_whole(sentence)
 
     def full(self, said: Sequence[str]) -> bool:
         return len(said) >= self._MOST_SENTENCES or count_words(" ".join(said)) >= self._MOST_WORDS

@@ -8,9 +8,6 @@ from tests.proposals.test_sections import outline
 from tests.revising import revision
 from tests.web.test_pages import crawl
 
-UNCHECKED = "This scene has not been checked."
-"""The store words this one, and knows no sections."""
-
 
 @pytest.fixture
 def mentat(open_mentat):
@@ -26,7 +23,6 @@ def essay(mentat):
 
 def shown(page):
     """Its text, with the placeholders and hints of its controls."""
-    page = page.replace(UNCHECKED, "")
     hints = re.findall(r'(?:placeholder|title|aria-label)="([^"]*)"', page)
     return " ".join([re.sub(r"<[^>]*>", " ", page), *hints])
 

@@ -43,11 +43,8 @@ def task_lines(
     transcript: SessionLines, settled: Container[Line], models: Models, watch: Watch
 ) -> Iterator[Line]:
     """ "I'll make her a widow" settles the story. With a day, it would be a task all the same."""
-    plans = {
-        line: plan
-        for line in transcript.writers
-        if (plan := _OWN_PLAN.search(cues.plain(line.text)))
-    }
+    unquoted = {one: quotes.QUOTED.sub("", cues.plain(one.text)) for one in transcript.writers}
+    plans = {line: plan for line, text in unquoted.items() if (plan := _OWN_PLAN.search(text))}
     promising = promise(transcript, watch) if plans else {}
     for line, plan in plans.items():
         is_work = plan["must"] or line not in settled or day_meant(plan[0], _day(line))

@@ -21,7 +21,8 @@ from app.moves.interrogate.sought import sought
 from app.moves.interrogate.whereabouts import whereabouts
 from app.moves.odds import odds_for
 from app.moves.results import Reply
-from app.voice_card.gate import Gate, Refused
+from app.voice_card.forms import require_whole
+from app.voice_card.gate import Gate
 
 _ANSWER = Ask("moves/interrogate", "from_the_book")
 _DECLINES = "Not said"
@@ -33,7 +34,7 @@ _WORTH_READING, _SURELY_THE_BOOK = -6.0, 7.0
 _READ_WITHIN, _QUOTED_WITHIN = 3.0, 6.0
 _TOUCHED = 2.0
 # The judge's. It doubts an answer that names someone whom the passage only calls "she".
-_BORNE_OUT = -4.2
+_BORNE_OUT = -6.5
 _SURELY_DECLINES = 1.5
 _MOST_PASSAGES = 3
 _MOST_NOTES = 10
@@ -144,8 +145,8 @@ class _Asking:
         gate = Gate(voice, Move.INTERROGATE, [*passages, question])
 
         def read(reply: str) -> str:
-            if len(reply) >= _MOST_CHARACTERS - 1:
-                raise Refused("it was too long")
+            if not reply.startswith(_DECLINES):
+                require_whole(reply)
             return gate.vet(reply)
 
         shape = (Text(_MOST_CHARACTERS),)

@@ -26,6 +26,11 @@ def test_the_forms_of_one_name_are_joined():
     assert grouped(*forms) == [["Dr. Ellis Farrow", "Dr. Farrow", "Ellis", "Farrow"]]
 
 
+def test_a_first_name_is_joined_although_a_servant_gives_it_a_title():
+    forms = ("John", 90, "man"), ("John Vane", 20, "man"), ("Mr. John", 3)
+    assert ["John", "John Vane"] in grouped(*forms)
+
+
 def test_a_bare_surname_is_the_man_of_the_family():
     assert grouped(("Reed", 30, "man"), ("Mr. Reed", 20), ("Miss Reed", 9)) == [
         ["Mr. Reed", "Reed"],

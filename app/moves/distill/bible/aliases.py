@@ -76,7 +76,9 @@ def _by_first_name(bearer: Bearer, others: Sequence[Bearer]) -> Bearer | None:
         is_first = longer.words[0] == word and (len(longer.words) > 1 or longer.rank == "miss")
         return is_first and longer.rank in _FAMILIAR
 
-    if _with(lambda name: bool(name.title) and name.surname == word, others):
+    # It may be a surname, unless only a servant's "Mr. John" says so.
+    titled = _with(lambda name: bool(name.title) and name.surname == word, others)
+    if sum(one.mentions for one in titled) * 2 >= bearer.mentions:
         return None
     return _sole([one for one in _with(fits, others) if one.kind in ("", bearer.kind)])
 
