@@ -98,10 +98,11 @@ def test_a_folder_that_is_moved_whole_after_a_kill_opens_whole(tmp_path):
         assert inbox(mentat) == ["Mine"]
 
 
-def test_a_data_folder_that_is_deleted_under_a_server_leaves_a_backup(mentat):
+def test_a_data_folder_that_is_deleted_under_a_server_leaves_a_backup(mentat, tmp_path):
     mentat.post("/inbox", text="Mine")
     until(lambda: mentat.services.backups.newest)
-    shutil.rmtree(mentat.services.data)
+    # In one step, since the server starts to rescue its work as soon as a file is gone.
+    shutil.rmtree(mentat.services.data.rename(tmp_path / "deleted"))
     assert mentat.client.post("/api/inbox", json={"text": "Refused"}).status_code == 507
     assert inbox(mentat) == ["Mine"]
     assert routine_backups(mentat.services.backups.folder)
