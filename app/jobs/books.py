@@ -18,10 +18,8 @@ from app.store.tables import AgainstKind
 
 def of(db: Db, project_id: str) -> Book:
     """Nothing is divided into sentences until a move reads it, after the transaction."""
-    outline, texts = (
-        Outline.of(db, project_id),
-        {one.id: one.text for one in prose.of(db, project_id)},
-    )
+    outline = Outline.of(db, project_id)
+    texts = {one.id: one.text for one in prose.of(db, project_id)}
     scenes = tuple(
         Scene(node.id, texts[node.id], is_real=set(node.tags).isdisjoint(UNREAL_TAGS))
         for node in outline

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from app.context.book import Scene
 from app.context.project_state import Entry, Known
 from app.core.languages import ENGLISH, language_of
 from app.core.text import digest, sentences
@@ -31,8 +32,7 @@ def task(run: Run, models: Models) -> Finish:
     scenes = [scene for scene in book.scenes if scene.id in wanted]
     done, total = 0, sum(len(scene.text) for scene in scenes)
     for scene in scenes:
-        language = language_of(scene.text)
-        gap = _UNREAL * (not scene.is_real) or _FOREIGN.format(language) * (language != ENGLISH)
+        gap = _why_unchecked(scene)
         for found in () if gap else continuity.of(scene, Share(run, done, len(scene.text), total)):
             with run.saving() as db:
                 against = _against(found, facts)
@@ -41,6 +41,13 @@ def task(run: Run, models: Models) -> Finish:
             findings.mark_read(db, run.job, scene.id, digest(scene.text), gap)
         done += len(scene.text)
     return lambda db: findings.finish(db, run.job)
+
+
+def _why_unchecked(scene: Scene) -> str:
+    if not scene.is_real:
+        return _UNREAL
+    language = language_of(scene.text)
+    return "" if language == ENGLISH else _FOREIGN.format(language)
 
 
 def _of_the_bible(bible: tuple[Known, ...]) -> Iterator[Claim]:
