@@ -77,20 +77,25 @@ class Runner:
     def _serve(self, lane: Lane, bell: threading.Event) -> None:
         while not self._closing.is_set():
             bell.clear()
-            with self._store.read() as db:
-                job = next((job for job in records.live(db) if job.kind in lane.tasks), None)
-            if job is None or not lane.is_open():
-                if not self._closing.is_set():
-                    bell.wait()
-                continue
-            run = self.running[job.id] = Run(job, self._store, self._change_counter)
             try:
-                self._see_through(run, lane.tasks[job.kind])
+                if not self._take_next(lane) and not self._closing.is_set():
+                    bell.wait()
             except StoreError as error:
                 log.warning("%s", error)
                 self._closing.wait(_STORE_RETRY_SECONDS)
-            finally:
-                del self.running[job.id]
+
+    def _take_next(self, lane: Lane) -> bool:
+        """Whether there was a job to run."""
+        with self._store.read() as db:
+            job = next((job for job in records.live(db) if job.kind in lane.tasks), None)
+        if job is None or not lane.is_open():
+            return False
+        run = self.running[job.id] = Run(job, self._store, self._change_counter)
+        try:
+            self._see_through(run, lane.tasks[job.kind])
+        finally:
+            del self.running[job.id]
+        return True
 
     def _see_through(self, run: Run, task: Task) -> None:
         try:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from app.core.errors import Invalid, StoreError
 from app.core.files import replacing, sweep_scratch
-from app.core.paths import command_for, private_folder
+from app.core.paths import private_folder
 from app.core.settings import Settings
 from app.core.text import digest
 from app.store import identity, integrity, recordings
@@ -209,10 +209,8 @@ class Backups:
                 integrity.copy(self._database, scratch)
                 recordings.back_up(self._database.parent, self.folder)
         except integrity.Damaged as error:
-            raise StoreError(
-                f"The backup failed, as the database is damaged ({error}). Earlier ones are "
-                f"intact. Stop mentat and run {command_for('restore', self._database.parent)}."
-            ) from error
+            advice = integrity.advice(error, self._database)
+            raise StoreError(f"The backup failed. {advice}") from error
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"The backup failed: {error}. Earlier ones are intact.") from error
         return target

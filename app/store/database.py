@@ -109,14 +109,9 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Db]:
         """One consistent view. Nothing done in it is kept."""
-        has_moved = not self.is_replaced and self._files and self._files.have_moved()
-        # Whoever holds the lock will notice. That may be this thread, so the wait has an end.
-        if has_moved and self._one_writer.acquire(timeout=_PATIENCE_SECONDS):
-            try:
-                self._notice(overwritten=False)
-            finally:
-                self._one_writer.release()
-        with Db(self._reading_engine, autoflush=False) as db:
+        if not self.is_replaced and self._files and self._files.have_moved():
+            self._look_for_replacement()
+        with self._explaining_damage(), Db(self._reading_engine, autoflush=False) as db:
             for change in list(self._deferred):
                 change(db)
             yield db
@@ -125,7 +120,11 @@ class Store:
     def write(self) -> Iterator[Db]:
         """One transaction, on disk when the block ends and rolled back if it raises."""
         try:
-            with self._alone(), Db(self._writing_engine, expire_on_commit=False) as db:
+            with (
+                self._explaining_damage(),
+                self._alone(),
+                Db(self._writing_engine, expire_on_commit=False) as db,
+            ):
                 due = list(self._deferred)
                 for change in due:
                     change(db)
@@ -194,10 +193,34 @@ class Store:
             finally:
                 if files.have_moved():
                     self._notice(overwritten=False)
+                elif files.has_lost_writes():
+                    self._notice(overwritten=True)
                 else:
                     files.settle()
             if self.is_replaced:
                 raise StoreError(_REPLACED)
+
+    @contextmanager
+    def _explaining_damage(self) -> Iterator[None]:
+        """Files that are overwritten under a query look damaged to it."""
+        try:
+            yield
+        except (sa.exc.DatabaseError, sqlite3.DatabaseError) as error:
+            self._look_for_replacement()
+            if self.is_replaced:
+                raise StoreError(_REPLACED) from error
+            if integrity.is_damage(cause := getattr(error, "orig", error)):
+                raise StoreError(integrity.advice(cause, self.path)) from error
+            raise
+
+    def _look_for_replacement(self) -> None:
+        # Whoever holds the lock will notice. That may be this thread, so the wait has an end.
+        if self._one_writer.acquire(timeout=_PATIENCE_SECONDS):
+            try:
+                with suppress(StoreError):
+                    self._require_in_place()
+            finally:
+                self._one_writer.release()
 
     def _open(self) -> OpenFiles:
         """For writing, which needs room. A reading that began without any holds it up a moment."""

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from app.core.errors import StoreError
+from app.core.paths import command_for
 
 _GLANCE_SECONDS = 0.5
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -14,6 +15,18 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 class Damaged(StoreError):
     """The message is SQLite's word on what is wrong."""
+
+
+def is_damage(error: BaseException) -> bool:
+    # The low byte is the kind of error; the rest refines it.
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+def advice(damage: BaseException, path: Path) -> str:
+    return (
+        f"The database is damaged ({damage}). Its earlier backups are intact. Stop mentat and run "
+        f"{command_for('restore', path.parent)}."
+    )
 
 
 WITHOUT_ROOM = "mode=ro&readonly_shm=1"
@@ -54,8 +67,7 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(_readable(path)) as connection:
             yield connection
     except sqlite3.DatabaseError as error:
-        # The low byte is the kind of error; the rest refines it.
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+        if is_damage(error):
             raise Damaged(str(error)) from error
         raise
 

@@ -92,6 +92,11 @@ class OpenFiles:
         pairs = zip(_look(self._path), self._seen, strict=True)
         return any(now.inode != seen.inode for now, seen in pairs)
 
+    def has_lost_writes(self) -> bool:
+        """Whether older files were copied over these. Unlike a date, it holds during a write."""
+        [(clock,)] = self.connection.execute(_CLOCK)
+        return bool(clock < self._clock)
+
     def were_overwritten(self) -> bool:
         """Ask only while mentat is not writing. A command beside the server may have written."""
         now, seen = _look(self._path), self._seen
@@ -127,7 +132,8 @@ class OpenFiles:
         is_own_log = now.log == self._seen.log
         with suppress(OSError):
             # On closing, SQLite folds the log into the database, unless that is another file.
-            if not is_rescued and now.database.inode == self._seen.database.inode:
+            is_untouched = is_rescued and now.database == self._seen.database
+            if now.database.inode == self._seen.database.inode and not is_untouched:
                 with replacing(self._path) as scratch:
                     shutil.copy2(self._path, scratch)
             self.connection.close()

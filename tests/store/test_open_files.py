@@ -8,9 +8,13 @@ import time
 
 import psutil
 import pytest
+from sqlmodel import select
 
+from app.core.errors import StoreError
+from app.jobs import records
 from app.store.backups import routine_backups
 from app.store.folder import DATABASE
+from app.store.tables import Job
 from tests import command, harness
 from tests.faults import audit, scripted_server
 from tests.harness import until
@@ -29,18 +33,23 @@ def inbox(api):
     return [note["text"] for note in api.get("/inbox")]
 
 
+def run_while_paused(served, command, folder):
+    """What SQLite makes of a file that cp has just emptied is beyond mentat, and varies."""
+    server = psutil.Process(served.process.pid)
+    server.suspend()
+    try:
+        until(lambda: server.status() == psutil.STATUS_STOPPED)
+        subprocess.run(command, shell=True, cwd=folder, check=True)
+    finally:
+        server.resume()
+
+
 def replace(served, data, way):
     served.ready().api.post("/inbox", text=SAVED[0])
     old = data.with_name("old")
     shutil.copytree(data, old, ignore=shutil.ignore_patterns("backups"))
     served.api.post("/inbox", text=SAVED[1])
-    # SQLite maps the log's index, and the system kills whoever reads it while cp has it empty.
-    server = psutil.Process(served.process.pid)
-    server.suspend()
-    try:
-        subprocess.run(f"OLD={old}; {WAYS[way]}", shell=True, cwd=data, check=True)
-    finally:
-        server.resume()
+    run_while_paused(served, f"OLD={old}; {WAYS[way]}", data)
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -72,7 +81,7 @@ def test_a_log_is_never_applied_to_the_database_that_replaced_its_own(tmp_path, 
     with scripted_server.serve(data) as served:
         served.ready().api.post("/inbox", text="Mine")
         until(lambda: routine_backups(data / "backups"))
-        subprocess.run([*way.split(), other / DATABASE, data / DATABASE], check=True)
+        run_while_paused(served, f"{way} other/{DATABASE} data/{DATABASE}", tmp_path)
         getattr(served.process, stop)()
         served.process.join()
     assert (data / DATABASE).read_bytes() == arriving
@@ -144,3 +153,36 @@ def test_a_reading_waits_for_the_thread_that_is_noticing(store):
     is_rescuing.wait()
     assert is_replaced()
     first.join()
+
+
+def test_a_reading_of_overwritten_files_names_the_cause(store):
+    with store.path.open("r+b") as file:
+        file.truncate(store.path.stat().st_size // 20)
+    with pytest.raises(StoreError, match="has replaced"), store.read() as db:
+        db.exec(select(Job)).all()
+    assert store.is_replaced
+
+
+def test_a_log_that_was_removed_is_not_applied_to_a_database_that_was_overwritten(store, tmp_path):
+    with harness.opened(tmp_path / "other") as mentat:
+        mentat.post("/inbox", text="Another's")
+    arriving = (tmp_path / "other" / DATABASE).read_bytes()
+    store.rescue = lambda connection: tmp_path / "other" / DATABASE
+    store.path.write_bytes(arriving)
+    store.path.with_name(f"{DATABASE}-wal").unlink()
+    store.close()
+    assert store.path.read_bytes() == arriving
+
+
+def test_the_job_runner_outlives_a_database_that_it_cannot_read(mentat, monkeypatch):
+    def unreadable(db):
+        monkeypatch.undo()
+        raise StoreError("Unreadable for a moment.")
+
+    session = mentat.session(mentat.project(), "An idea.")
+    lanes = [thread for thread in threading.enumerate() if thread.name == "jobs"]
+    monkeypatch.setattr(records, "live", unreadable)
+    mentat.services.runner.wake()
+    until(lambda: records.live is not unreadable)
+    assert mentat.ended(mentat.post(f"{session}/distill"))["state"] == "done"
+    assert all(lane.is_alive() for lane in lanes)
