@@ -73,3 +73,17 @@ def snap():
             page.screenshot(path=Path(folder) / f"{name}-{width}.png", full_page=True)
 
     return snap
+
+
+@pytest.fixture
+def snap_each_way(snap):
+    """`snap` on a phone and on a wide screen, dark and light. It leaves the page wide and light."""
+
+    def snap_each_way(page, name):
+        for width, height in ((375, 720), (1440, 900)):
+            page.set_viewport_size({"width": width, "height": height})
+            for scheme in ("dark", "light"):
+                page.emulate_media(color_scheme=scheme)
+                snap(page, f"{name}-{scheme}")
+
+    return snap_each_way

@@ -7,19 +7,29 @@ from playwright.sync_api import expect
 
 from tests import command
 from tests.books import FERRY
+from tests.browser.editor_helpers import expect_state, type_on
 from tests.browser.test_journey import PATIENCE, finish, press
 
 pytestmark = pytest.mark.real
 
 NOTES = (
     "Open with the night the last tram ran in Leeds.",
+    "My grandmother kept her last ticket.",
     "A tram carries three times as many people as a bus.",
+    "Buses sit in the same jams as cars.",
     "A tram line costs thirty million a mile.",
     "Moving the pipes under the street is most of the cost.",
+    "Besançon built its line for half the usual price.",
+    "Shopkeepers fear the years of roadworks.",
+    "Two earlier schemes were cancelled.",
     "End by asking for one line, built cheaply.",
 )
-DRAFT = """The last tram ran in 1959. Everyone knows that commuters hate buses. A line costs thirty
-million a mile. So every city must build one at once. The pipes are moved first."""
+INTENT = "Leeds should build only one tram line."
+DRIFT = "So Leeds should build five tram lines at once."
+DRAFT = (
+    "The last tram ran in 1959. Everyone knows that commuters hate buses. "
+    f"A line costs thirty million a mile. {DRIFT} The pipes are moved first."
+)
 
 
 @pytest.fixture(scope="module")
@@ -87,23 +97,59 @@ def test_a_draft_is_asked_read_and_checked(served, signed_in, new_page, snap):
     snap(page, "consequences")
 
 
-def test_notes_become_an_outline_and_the_draft_is_questioned(served, signed_in, new_page, snap):
-    project, page = served.api.project("Trams"), new_page("desktop", **signed_in)
+def test_ten_notes_become_an_outline_and_a_checked_draft(signed_in, new_page, snap_each_way):
+    page = new_page("desktop", **signed_in)
+    page.goto("/")
+    page.get_by_label("A new project's title").fill("Trams")
+    press(page, "Start it")
+    expect(page).to_have_title("Trams · mentat")
+    box = page.get_by_role("textbox", name="Throw an idea")
     for text in NOTES:
-        served.api.post(f"{project}/notes", text=text)
-    page.goto(project)
-    press(page, "Make an outline")
-    expect(page.locator("article.proposal")).to_contain_text(NOTES[2], timeout=PATIENCE)
-    snap(page, "outline")
-    press(page, "Approve")
-    expect(page.locator("article.proposal")).to_contain_text("Approved")
-    first, *others = served.api.get(f"{project}/prose")
-    assert {one["text"] for one in (first, *others)} == {""}
+        box.fill(text)
+        press(page, "Throw")
+        expect(page.locator("#thrown")).to_contain_text(text)
+        expect(box).to_have_value("")
+    snap_each_way(page, "essay-1-notes")
 
-    served.api.patch(f"/prose/{first['id']}", text=DRAFT, revision=first["revision"])
-    page.goto(f"{project}/argument")
+    press(page, "Make an outline")
+    outline = page.locator("article.proposal")
+    expect(outline).to_be_visible(timeout=PATIENCE)
+    expect(outline.locator("blockquote")).to_have_count(len(NOTES))
+    snap_each_way(page, "essay-2-outline")
+    titles = outline.locator(".sections h3").all_text_contents()
+    press(page, "Approve")
+    expect(outline).to_contain_text("Approved")
+    page.get_by_role("link", name="Open the manuscript").click()
+    expect(page.locator("#rows a")).to_have_text(titles)
+    expect(page.locator("#whole")).to_contain_text("0 words")
+    snap_each_way(page, "essay-3-sections")
+
+    page.locator("#rows a").first.click()
+    expect_state(page, "saved")
+    section = page.url
+    type_on(page, DRAFT)
+    expect(page.locator("#counts")).to_contain_text(f"{len(DRAFT.split())} words")
+    expect_state(page, "saved")
+    snap_each_way(page, "essay-4-draft")
+
+    page.goto(f"/projects/{page.locator('#outline').get_attribute('data-project')}/intents")
+    page.get_by_label("Something the prose must hold to").fill(INTENT)
+    press(page, "Commit to it")
+    expect(page.get_by_role("link", name=INTENT)).to_be_visible()
+    snap_each_way(page, "essay-5-intent")
+
+    page.get_by_role("link", name="Check", exact=True).click()
+    press(page, "Check the manuscript")
+    expect(page.locator("#drifts")).to_contain_text(DRIFT, timeout=PATIENCE)
+    finish(page)
+    snap_each_way(page, "essay-6-check")
+    page.get_by_role("link", name="Argument").click()
     start(page, "Question it")
-    expect(page.locator(".finding", has_text="Everyone knows").locator(".mentat")).to_contain_text(
-        "?"
-    )
-    snap(page, "argument")
+    weakest = page.locator(".finding", has_text="Everyone knows")
+    expect(weakest.locator(".mentat")).to_contain_text("?")
+    snap_each_way(page, "essay-7-argument")
+
+    page.goto(section)
+    expect(page.locator("#margin")).to_contain_text(INTENT)
+    page.locator("#sheet mark", has_text=DRIFT).last.click()
+    snap_each_way(page, "essay-8-finding")
