@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +12,18 @@ import httpx
 
 from app.core.errors import ModelError
 from app.core.watch import Watch
+from app.engine.process import TICK
 
-_ATTEMPTS = 4
+PAUSES: tuple[float, ...] = (0, 1, 2, 4, 8, 15, 30, 30, 30, 60, 60, 60)
+"""Seconds before each new attempt, five minutes in all. Any progress starts them afresh."""
 
 
 class HubRefused(ModelError):
     """The hub answered, and will not serve this file."""
+
+
+class _HubFailed(ModelError):
+    """The hub answered, and may do better later."""
 
 
 @dataclass(frozen=True)
@@ -63,20 +70,26 @@ class Hub:
                 f"{target.name} needs {needed / 1e9:.1f} GB more, and the disk that holds "
                 f"{target.parent} has {free / 1e9:.1f} GB free."
             )
-        for attempt in range(1, _ATTEMPTS + 1):
-            try:
-                self._continue(remote, partial, watch)
-                break
-            except httpx.HTTPError as error:
-                if attempt == _ATTEMPTS:
-                    raise ModelError(
-                        f"The download of {target.name} broke off ({error}). "
-                        "Trying again resumes it."
-                    ) from error
+        self._persist(remote, partial, watch)
         if not _is_whole(partial, remote, watch):
             partial.unlink()
             raise ModelError(f"{target.name} arrived damaged and was discarded. Try again.")
         partial.replace(target)
+
+    def _persist(self, remote: Remote, partial: Path, watch: Watch) -> None:
+        furthest, pauses = partial.stat().st_size, iter(PAUSES)
+        while True:
+            try:
+                return self._continue(remote, partial, watch)
+            except (httpx.HTTPError, _HubFailed) as error:
+                if (reached := partial.stat().st_size) > furthest:
+                    furthest, pauses = reached, iter(PAUSES)
+                if (pause := next(pauses, None)) is None:
+                    raise ModelError(
+                        f"The download of {partial.stem} broke off ({error}). "
+                        "Trying again resumes it."
+                    ) from error
+            _wait(pause, watch)
 
     def _continue(self, remote: Remote, partial: Path, watch: Watch) -> None:
         have = partial.stat().st_size
@@ -92,11 +105,19 @@ class Hub:
                     watch.progress(file.tell(), remote.size)
 
 
+def _wait(seconds: float, watch: Watch) -> None:
+    until = time.monotonic() + seconds
+    watch.poll()
+    while time.monotonic() < until:
+        time.sleep(TICK)
+        watch.poll()
+
+
 def _require_success(reply: httpx.Response, what: str) -> None:
     if reply.status_code in (401, 403, 404, 410, 451):
         raise HubRefused(f"The model hub refused {what} ({reply.status_code}).")
     if not reply.is_success:
-        raise ModelError(f"The model hub failed on {what} ({reply.status_code}). Try again later.")
+        raise _HubFailed(f"The model hub failed on {what} ({reply.status_code}). Try again later.")
 
 
 def _is_whole(path: Path, remote: Remote, watch: Watch) -> bool:

@@ -1,13 +1,14 @@
 import pytest
 
-from app.core.errors import Invalid, ModelError, NotFound
+from app.core.errors import Cancelled, Invalid, ModelError, NotFound
 from app.core.watch import Watch
-from app.engine import catalogue
+from app.engine import catalogue, download
 from app.engine.catalogue import Part, Source
 from app.engine.choice import understand
 from app.engine.download import HubRefused
 from app.engine.library import Library
 from tests.engine import hub as mock_hub
+from tests.engine.watches import Recording
 
 WEIGHTS = b"GGUF" + bytes(range(256)) * 400
 PART = Part("mine", "it", (Source("a/first", ("m.gguf",), 1), Source("b/second", ("m.gguf",), 1)))
@@ -24,8 +25,10 @@ def library_on_disk(tmp_path):
     return Library(tmp_path / "models")
 
 
-def test_an_interrupted_download_is_not_a_model_and_resumes(hub, library_on_disk):
-    hub.files["a/first/m.gguf"], hub.tamper = WEIGHTS, lambda body: body[:1000]
+def test_an_interrupted_download_is_not_a_model_and_resumes(hub, library_on_disk, monkeypatch):
+    monkeypatch.setattr(download, "PAUSES", (0, 0))
+    hub.files["a/first/m.gguf"] = WEIGHTS
+    hub.tamper = lambda body: body[: 1000 if len(hub.starts) == 1 else 0]
     with pytest.raises(ModelError, match="resumes"):
         library_on_disk.fetch(PART, Watch(), print)
     assert library_on_disk.installed() == []
@@ -34,7 +37,26 @@ def test_an_interrupted_download_is_not_a_model_and_resumes(hub, library_on_disk
     library_on_disk.fetch(PART, Watch(), print)
     library_on_disk.fetch(PART, Watch(), print)
     assert library_on_disk.gguf("mine").read_bytes() == WEIGHTS
-    assert hub.starts == [0, 1000, 2000, 3000, 4000]
+    assert hub.starts == [0, 1000, 1000, 1000]
+
+
+def test_a_download_outlasts_any_number_of_drops_while_it_advances(
+    hub, library_on_disk, monkeypatch
+):
+    waits = []
+    monkeypatch.setattr(download, "_wait", lambda seconds, watch: waits.append(seconds))
+    hub.files["a/first/m.gguf"] = WEIGHTS
+    hub.tamper = lambda body: body[: 20_000 if len(hub.starts) % 4 == 0 else 0]
+    library_on_disk.fetch(PART, Watch(), print)
+    assert library_on_disk.gguf("mine").read_bytes() == WEIGHTS
+    assert waits == [0, 1, 2, *[0, 1, 2, 4] * 5]
+
+
+def test_a_download_can_be_stopped_while_it_waits_for_the_line(hub, library_on_disk, monkeypatch):
+    monkeypatch.setattr(download, "PAUSES", (3600,))
+    hub.files["a/first/m.gguf"], hub.tamper = WEIGHTS, lambda body: b""
+    with pytest.raises(Cancelled):
+        library_on_disk.fetch(PART, Recording(lambda _: hub.starts), print)
 
 
 def test_a_damaged_download_is_discarded(hub, library_on_disk):
