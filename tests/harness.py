@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import psutil
 import uvicorn
 from fastapi.testclient import TestClient
 
@@ -26,6 +27,15 @@ def until(condition, seconds=30):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
     return value
+
+
+def has_ended(pid):
+    """A process with threads is a zombie some time before its last thread has ended."""
+    try:
+        process = psutil.Process(pid)
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Unclosed:
@@ -130,6 +140,8 @@ def opened(data, models=None, *, chosen=True):
     with open_services(
         data, GivenLoader(Library(data / "models"), data, models=models)
     ) as services:
+        # Or the first backup would fall at any point of the test.
+        until(lambda: services.backups.newest or services.backups.trouble)
         if models and chosen:
             services.model_manager.choose(services.model_manager.understand("starter"))
             until(lambda: services.model_manager.ready and not services.model_manager.status.step)

@@ -107,7 +107,7 @@ class Backups:
         self._database = database
         self._settings = settings
         self._lock = threading.Lock()
-        self._due = False
+        self._due = self._is_overdue = False
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep_up, name="backups", daemon=True)
 
@@ -118,7 +118,8 @@ class Backups:
     def start(self) -> None:
         # A backup that a crash prevented is made up for now.
         newest = self.newest
-        self._due = newest is None or (now() - newest).total_seconds() > _INTERVAL_SECONDS
+        self._is_overdue = newest is None or (now() - newest).total_seconds() > _INTERVAL_SECONDS
+        self._due = self._is_overdue
         self._thread.start()
 
     def changed(self) -> None:
@@ -235,7 +236,8 @@ class Backups:
 
     def _keep_up(self) -> None:
         self._look_for_offers()
-        self._make_if_due()
+        if self._is_overdue:
+            self._make_if_due()
         while not self._stopping.wait(_INTERVAL_SECONDS):
             self._make_if_due()
         self._make_if_due()

@@ -1,5 +1,7 @@
 """What the editor's tests share."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 SAVES = "**/api/prose/*/text"
@@ -28,10 +30,10 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def hold(page, pattern):
+def hold(page, pattern, times=None):
     """The requests that match are held, each until the test lets it continue."""
     held = []
-    page.route(pattern, lambda route: held.append(route))
+    page.route(pattern, lambda route: held.append(route), times=times)
     return held
 
 
@@ -42,3 +44,17 @@ def wait(page, condition):
             return
         page.wait_for_timeout(20)
     raise AssertionError("waited in vain")
+
+
+@contextmanager
+def expect_toast(page, words):
+    """Good news is shown for two seconds, so the page itself watches for it."""
+    page.evaluate(
+        """() => {
+        window.toasts = [];
+        const note = () => toasts.push(document.getElementById("toast").textContent);
+        new MutationObserver(note).observe(document, { childList: true, subtree: true });
+    }"""
+    )
+    yield
+    wait(page, lambda: any(toast.startswith(words) for toast in page.evaluate("toasts")))

@@ -23,8 +23,13 @@ def signed_in(new_page, served, screen, **options):
 
 
 def restore(page):
+    def keep_it_waiting(route):
+        route.fallback() if route.request.is_navigation_request() else route.abort()
+
+    page.route("**/backups", keep_it_waiting)
     page.get_by_role("button", name="Restore", exact=True).first.click()
     expect(page.get_by_text("Opening your work again")).to_be_visible()
+    page.unroute("**/backups")
     expect(page.get_by_role("button", name="Back up now")).to_be_visible()
 
 

@@ -51,9 +51,9 @@ def test_a_task_is_typed_dated_and_ticked_from_the_first_page(open_mentat, visit
     mentat = open_mentat()
     page = visit(mentat, f"{mentat.project()}/tasks", "phone")
     page.get_by_label("Something to do").fill("Rewrite the interview")
-    page.get_by_label("When it is due").fill("2030-05-03")
+    page.get_by_label("When it is due").fill("2120-05-03")
     press(page, "Add")
-    expect(page.locator(".tasks")).to_contain_text("Due Fri 3 May 2030")
+    expect(page.locator(".tasks")).to_contain_text("Due Fri 3 May 2120")
     expect(page.get_by_label("Something to do")).to_be_empty()
     expect(page.get_by_label("When it is due")).to_be_empty()
 

@@ -138,6 +138,7 @@ def test_a_deleted_line_is_found_in_the_history_and_restored(mentat, visit, proj
     type_on(page, "")
     page.keyboard.press("Shift+Home")
     page.keyboard.type("Rain.")
+    expect_state(page, "saved")
     page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="History and snapshots").click()
     page.get_by_label("What to call the snapshot").fill("Wet")

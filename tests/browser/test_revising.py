@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editor_helpers import expect_state, press, sheet, type_on
+from tests.browser.editor_helpers import expect_state, press, sheet, type_on, wait
 from tests.proposals.project import Project
 from tests.scripted import scripted
 from tests.store.test_findings import GREEN, GREY, Passes, sentence_of
@@ -87,6 +87,7 @@ def test_a_comment_follows_its_words_and_becomes_a_task(mentat, book, page, snap
     ]
     snap(page, "comment")
     press(page, "Make it a task")
+    wait(page, lambda: mentat.get(f"/projects/{book.id}/tasks"))
     press(page, "Resolve")
     expect(page.locator(".commented")).to_have_count(0)
     assert [one["text"] for one in mentat.get(f"/projects/{book.id}/tasks")] == ["Name the boat."]

@@ -56,7 +56,7 @@ def test_two_tabs_on_one_revision_both_survive_and_the_writer_chooses(
     mentat, visit, scene, page, snap, choice, kept
 ):
     other = visit(mentat, scene, "phone")
-    held = hold(other, SAVES)
+    held = hold(other, SAVES, times=1)
     type_on(other, " Second")
     type_on(page, " First")
     expect_state(page, "saved")
@@ -69,7 +69,6 @@ def test_two_tabs_on_one_revision_both_survive_and_the_writer_chooses(
     expect(other.locator("#rivals .difference ins")).to_have_text("Second")
     snap(other, "two-versions")
 
-    other.unroute(SAVES)
     press(other, f"Keep the {choice} one")
     expect_state(other, "saved")
     type_on(other, "!")
@@ -151,10 +150,11 @@ def test_a_lost_reply_is_no_conflict(mentat, scene, page):
         mentat.client.put(f"/api{scene}/text", json=route.request.post_data_json)
         route.abort()
 
-    page.route(SAVES, lose_the_reply, times=1)
+    page.route(SAVES, lose_the_reply)
     type_on(page, " One.")
     expect_state(page, "failing")
-    assert texts(mentat, scene) == ["It burned. One."]
+    wait(page, lambda: texts(mentat, scene) == ["It burned. One."])
+    page.unroute(SAVES)
     type_on(page, " Two.")
     expect_state(page, "saved")
     assert texts(mentat, scene) == ["It burned. One. Two."]

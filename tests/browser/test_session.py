@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.editor_helpers import expect_toast
 from tests.harness import until
 from tests.jobs.stalling import FIRST, IDEA, SECOND, stalling
 from tests.proposals.waiting import submit
@@ -69,6 +70,7 @@ def test_enter_while_composing_chinese_sends_nothing(open_mentat, visit):
     mentat = open_mentat(scripted(FIRST))
     session = mentat.session(mentat.project())
     page = visit(mentat, session)
+    expect(page.locator("#composer textarea")).to_be_focused()
     posts = []
     page.on("request", lambda request: request.url.endswith("/say") and posts.append(request))
     keyboard = page.context.new_cdp_session(page)
@@ -106,6 +108,7 @@ def test_an_idea_whose_reply_is_lost_stays_in_the_box_and_is_stored_once(mentat,
 
 def test_unsent_words_survive_a_reload(mentat, visit):
     page = visit(mentat)
+    expect(page.get_by_role("textbox", name="Throw an idea")).to_be_focused()
     page.keyboard.type("Half a thought")
     page.reload()
     expect(page.get_by_role("textbox", name="Throw an idea")).to_have_value("Half a thought")
@@ -132,8 +135,8 @@ def test_an_edit_made_against_an_old_revision_is_kept_and_overwrites_nothing(men
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
     expect(box).to_have_value("Mine")
     assert (mentat.get(url)["text"], mentat.get(url)["state"]) == ("Theirs", "raw")
-    save.click()
-    expect(page.locator("#toast")).to_have_text("Saved.")
+    with expect_toast(page, "Saved."):
+        save.click()
     assert mentat.get(url)["text"] == "Mine"
 
 
@@ -165,6 +168,7 @@ def test_the_palette_finds_and_goes_and_an_at_sign_pulls_a_scene_in(open_mentat,
     mentat.post(f"{project}/prose", title="The crossing", text="One hinge was left.")
     mentat.post(f"{project}/notes", text="The café has a broken hinge.")
     page = visit(mentat, project)
+    expect(page.get_by_role("textbox", name="Throw an idea")).to_be_focused()
     page.keyboard.type(f"{IDEA} See @cross")
     expect(page.locator("#mentions")).to_contain_text("The crossing")
     snap(page, "mention")

@@ -30,6 +30,7 @@ def page(mentat, startup, new_page):
         assert [reply.status for reply in unsigned] == [303, 401]
         page.goto(f"/sign-in?code={mentat.access.invite()}")
         expect(page.locator("#banners")).to_contain_text("Opening your work")
+        expect(box(page)).to_be_focused()
         page.keyboard.type(IDEA)
         yield page
 

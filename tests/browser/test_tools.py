@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editor_helpers import press
+from tests.browser.editor_helpers import expect_toast, press
 from tests.harness import until
 from tests.scripted import scripted
 from tests.tools.searxng import Server
@@ -23,8 +23,9 @@ def test_set_search_up_then_edit_approve_and_keep(mentat, visit, snap, screen, s
         snap(page, "tools-empty")
         page.get_by_label("SearXNG's address").fill(searxng.url)
         press(page, "Save")
-        press(page, "Test it")
-        expect(page.locator("#toast")).to_contain_text("SearXNG is ready")
+        expect(page.get_by_role("button", name="Test it")).to_be_visible()
+        with expect_toast(page, "SearXNG is ready"):
+            press(page, "Test it")
         searxng.received.clear()
 
         page.goto(session)

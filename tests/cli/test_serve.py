@@ -10,18 +10,10 @@ import pytest
 from app import bootstrap
 from app.store.backups import routine_backups
 from tests import command, twin
-from tests.harness import until
+from tests.harness import has_ended, until
 from tests.jobs.stalling import IDEA
 
 pytestmark = pytest.mark.real
-
-
-def is_dead(process):
-    """A process with threads is a zombie some time before its last thread has ended."""
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_killed_model_takes_down_only_itself(library, tmp_path):
@@ -33,7 +25,7 @@ def test_a_killed_model_takes_down_only_itself(library, tmp_path):
         assert models
         for model in models:
             model.kill()
-        until(lambda: all(map(is_dead, models)))
+        until(lambda: all(has_ended(model.pid) for model in models))
         assert command.writes_noise(api, session, "She fears what the priest wrote.")
         listening = [one.laddr.ip for one in server.net_connections() if one.status == "LISTEN"]
         assert listening == ["127.0.0.1"]
@@ -46,7 +38,7 @@ def test_what_was_acknowledged_survives_a_kill_and_the_models_do_not(library, tm
         api.post("/inbox", text="The only copy")
         models = psutil.Process(served.process.pid).children()
         served.process.kill()
-    until(lambda: all(map(is_dead, models)))
+    until(lambda: all(has_ended(model.pid) for model in models))
     with command.serve(tmp_path) as served:
         assert [note["text"] for note in served.api.get("/inbox")] == ["The only copy"]
         assert served.api.ended(job)["error"].startswith(command.NOISE)

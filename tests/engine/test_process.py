@@ -4,22 +4,29 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from app.core.errors import Cancelled, Invalid, ModelError
 from app.core.watch import Watch
 from app.engine.process import ModelProcess
 from tests.engine.watches import Recording
+from tests.harness import has_ended, until
 
 TOY = "tests.engine.toy:Toy"
 
 
 @pytest.fixture
 def toy():
-    process = ModelProcess("The toy", TOY, patience=2)
+    process = ModelProcess("The toy", TOY)
     yield process
     process.close()
+
+
+def impatient(toy, seconds):
+    """With this child only, and only once it has started, which may take any time."""
+    toy.call("echo", 1, watch=Watch())
+    toy._child._patience = seconds
+    return toy
 
 
 def test_items_and_reports_cross(toy):
@@ -59,18 +66,21 @@ def test_cancelling_and_refusing_keep_the_child(toy):
     [("bug", "ZeroDivisionError"), ("segfault", "Segmentation"), ("hang", "no sign of life")],
 )
 def test_a_failure_costs_one_call(toy, method, cause):
+    if method == "hang":
+        impatient(toy, 0.5)
     with pytest.raises(ModelError, match=f"The toy .*{cause}"):
         toy.call(method, watch=Watch())
     assert toy.call("echo", 1, watch=Watch()) == 1
 
 
 def test_slow_work_is_not_a_hang(toy):
-    assert toy.call("toil", 2.5, watch=Watch()) is None
+    assert impatient(toy, 4).call("toil", 5, watch=Watch()) is None
 
 
 def test_a_hang_that_was_cancelled_does_not_fail_the_next_call(toy):
     with pytest.raises(Cancelled):
         toy.call("hang", watch=Recording(lambda watch: watch.steps))
+    toy._child._patience = 0.5
     assert toy.call("echo", 1, watch=Watch()) == 1
 
 
@@ -94,8 +104,7 @@ def test_closing_fails_the_call_in_flight_and_later_ones(toy):
     watch = Recording()
     with ThreadPoolExecutor() as pool:
         call = pool.submit(toy.call, "toil", 600, watch=watch)
-        while not watch.steps and not call.done():
-            pass
+        until(lambda: watch.steps or call.done())
         toy.close()
     with pytest.raises(ModelError, match="unloaded"):
         call.result()
@@ -127,12 +136,9 @@ def test_the_child_ignores_ctrl_c_and_dies_with_its_parent(pytestconfig):
         start_new_session=True,
     ) as parent:
         try:
-            child = psutil.Process(int(parent.stdout.readline()))
+            child = int(parent.stdout.readline())
             os.killpg(parent.pid, signal.SIGINT)
-            assert int(parent.stdout.readline()) == child.pid
+            assert int(parent.stdout.readline()) == child
         finally:
             parent.kill()
-    try:
-        child.wait(3)
-    except psutil.TimeoutExpired:  # In a container, nothing may reap an orphan.
-        assert child.status() == psutil.STATUS_ZOMBIE
+    until(lambda: has_ended(child))

@@ -4,8 +4,9 @@ import ctypes
 import os
 import signal
 import time
+from contextlib import suppress
 
-from app.core.errors import Invalid, ModelError
+from app.core.errors import Cancelled, Invalid, ModelError
 
 
 class Toy:
@@ -38,7 +39,8 @@ class Toy:
             watch.poll()
 
     def hang(self, *, watch):
-        watch.progress(0, 1)
+        with suppress(Cancelled):  # However soon that comes.
+            watch.progress(0, 1)
         ctypes.PyDLL(None).sleep(600)  # Keeps the GIL.
 
     def refuse(self, *, watch):

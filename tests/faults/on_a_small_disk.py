@@ -5,7 +5,7 @@ import random
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import httpx
 import pytest
@@ -13,6 +13,7 @@ from sqlmodel import select
 
 from app.engine import catalogue
 from app.store import integrity
+from app.store.backups import routine_backups
 from app.store.database import Store
 from app.store.folder import DATABASE
 from app.store.tables import Note
@@ -42,8 +43,12 @@ class Disk:
     def free(self):
         self._filler.unlink()
 
-    def serve(self):
-        return scripted_server.serve(self.data, temporary=str(self.temporary))
+    @contextmanager
+    def serve(self, **options):
+        with scripted_server.serve(self.data, temporary=str(self.temporary), **options) as served:
+            # A backup that is under way as the disk fills fails, and gives its room back.
+            until(lambda: routine_backups(self.data / "backups"))
+            yield served
 
 
 @pytest.fixture
@@ -160,7 +165,7 @@ def test_a_backup_to_another_disk_needs_no_room_on_the_full_one(disk, tmp_path_f
 
 
 def test_a_job_is_cancelled_on_a_full_disk_and_stays_so(disk):
-    with scripted_server.serve(disk.data, stalled=True, temporary=str(disk.temporary)) as served:
+    with disk.serve(stalled=True) as served:
         api = served.ready().api
         job = api.post(f"{api.session(api.project())}/interrogate", text="Mara burns the letters.")
         path = f"/jobs/{job['id']}"

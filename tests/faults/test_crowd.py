@@ -33,7 +33,11 @@ def test_twenty_clients_get_no_error_and_memory_stays_flat(tmp_path, size):
         hands, server = hire(served.ready().api, CROWD), psutil.Process(served.process.pid)
         working = [pool.submit(keep_working, one, served.url, stop, waits) for one in hands]
         end = time.monotonic() + seconds
-        while (time.monotonic() < end or len(waits) < requests) and not stop.wait(0.25):
+
+        def is_enough():
+            return time.monotonic() >= end and len(waits) >= requests and all(h.done for h in hands)
+
+        while not is_enough() and not stop.wait(0.25):
             samples.append((server.memory_info().rss / MB, server.num_fds()))
         stop.set()
         for work in working:

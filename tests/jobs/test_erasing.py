@@ -9,6 +9,7 @@ import pytest
 
 from app.core.errors import StoreError
 from app.core.words import ProposalKind
+from app.jobs import records
 from app.moves.results import Suggestion
 from app.proposals import queue
 from app.speech import audio
@@ -44,10 +45,16 @@ def holding(mentat, word):
     return subprocess.run(grep, capture_output=True, text=True).stdout.split()
 
 
+def is_working(mentat):
+    """A job that is still queued would begin in the middle of the deletion."""
+    with mentat.services.store.read() as db:
+        return records.live(db) or mentat.services.runner.running
+
+
 def erase(mentat, path, word="zibeline"):
     """Trash it where it has to be, delete it, and show that nothing is left or broken."""
     record_id = path.rpartition("/")[2]
-    until(lambda: not mentat.services.runner.running)
+    until(lambda: not is_working(mentat))
     assert holding(mentat, word)
     if path.startswith("/projects"):
         mentat.client.post(f"{path}/trash")

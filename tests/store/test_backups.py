@@ -45,7 +45,7 @@ def test_a_damaged_database_never_displaces_a_good_backup(store, backups):
     with store.path.open("r+b") as file:
         file.seek(4096 * 3)
         file.write(b"\xff" * 8192)
-    with pytest.raises(StoreError, match="Earlier ones are intact"):
+    with pytest.raises(StoreError, match=r"is damaged .* Its earlier backups are intact"):
         backups.make()
     assert list(backups.folder.iterdir()) == [good]
 

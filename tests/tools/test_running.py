@@ -1,13 +1,12 @@
 import json
 import sys
 
-import psutil
 import pytest
 
 from app.core.errors import Cancelled, ToolError
 from app.core.watch import Watch
 from app.tools import running
-from tests.harness import until
+from tests.harness import has_ended, until
 from tests.tools.searxng import stay_silent
 from tests.tools.tool_session import tool
 
@@ -44,13 +43,6 @@ class StopsWhen(Watch):
     def poll(self):
         if self.condition():
             raise Cancelled
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_steps_stop_at_the_first_failure_which_is_quoted(script):

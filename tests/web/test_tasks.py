@@ -60,17 +60,17 @@ def test_a_proposed_task_brings_its_date_and_scene(mentat):
     project = mentat.project()
     scene = mentat.post(f"{project}/prose", title="The interview", text="They talked.")
     said = ("Rewrite the interview!", "It drags, so Friday it is.")
-    terms = TaskTerms(date(2030, 5, 3), scene["id"])
+    terms = TaskTerms(date(2120, 5, 3), scene["id"])
     with mentat.services.store.write() as db:
         job = add(db, Job(kind="distill", project_id=scene["project_id"], state="done"))
         suggestion = Suggestion(ProposalKind.TASK, "Rewrite the interview.", said, change=terms)
         proposal = f"/proposals/{queue.submit(db, suggestion, job, seen={}).id}"
     page = mentat.client.get("/review").text
-    assert "Due Fri 3 May 2030" in page
+    assert "Due Fri 3 May 2120" in page
     assert [quote in page for quote in said] == [False, True]
     mentat.post(f"{proposal}/approve", text="Shorten the interview.")
     assert [(one["text"], one["due"], one["prose_id"]) for one in mentat.get("/tasks")] == [
-        ("Shorten the interview.", "2030-05-03", scene["id"])
+        ("Shorten the interview.", "2120-05-03", scene["id"])
     ]
     mentat.post(f"{proposal}/undo")
     assert mentat.get("/tasks") == []
