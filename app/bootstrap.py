@@ -11,7 +11,9 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import tomllib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -26,6 +28,9 @@ BACKEND_FLAGS = {
     "rocm": ["-DGGML_HIP=ON"],
     "vulkan": ["-DGGML_VULKAN=ON"],
 }
+LIBRARY_ONLY = "CMAKE_PROJECT_llama.cpp_INCLUDE"
+"""Names a file that overrules the binding, which would also compile what llama.cpp's own programs
+share. That is half of the work, and mentat loads none of it."""
 GPU_COMPILERS = {"cuda": "nvcc", "rocm": "hipcc", "vulkan": "glslc"}
 
 
@@ -122,11 +127,13 @@ def compile_engine() -> None:
             "`sudo apt install build-essential`, or `xcode-select --install` on a Mac. "
             "docs/install.md says how to do without."
         )
+    (library_only := build_folder() / "library.cmake").write_text("set(LLAMA_BUILD_COMMON OFF)\n")
     flags = ["-DLLAVA_BUILD=OFF", *BACKEND_FLAGS[backend()], os.environ.get("CMAKE_ARGS", "")]
     pip(
         *("wheel", "--verbose", "--no-deps", "--no-build-isolation", "-w", build_folder()),
         *("--config-settings", f"build-dir={build_folder() / 'objects'}"),
         *("--config-settings", "cmake.verbose=false"),
+        *("--config-settings", f"cmake.args=-D{LIBRARY_ONLY}={library_only}"),
         engine_source(),
         CMAKE_ARGS=" ".join(flags),
         CMAKE_BUILD_PARALLEL_LEVEL=str(os.cpu_count()),
@@ -159,6 +166,13 @@ def install_engine(folder: Path) -> None:
     pip("install", "--quiet", "--no-deps", "--force-reinstall", *folder.glob("*.whl"))
 
 
+def install_libraries() -> None:
+    """All but the engine, so that they can be installed while it compiles."""
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    libraries = (one for one in project["dependencies"] if not one.startswith(ENGINE))
+    pip("install", "--quiet", "-c", PINS, *libraries)
+
+
 def install(extra: str = "") -> None:
     """Install mentat and its pinned dependencies, with one of its extras if named."""
     wanted = PINS.read_text() + (CHECKOUT / "pyproject.toml").read_text()
@@ -184,7 +198,11 @@ def compile_sources() -> None:
 
 def set_up() -> None:
     step("Making a Python environment", VENV / "made", make_environment, str(VENV))
-    engine, stamp = obtain_engine(), VENV / "installed-engine"
+    with ThreadPoolExecutor(1) as meanwhile:
+        stamp = VENV / "installed-libraries"
+        libraries = meanwhile.submit(step, "Installing libraries", stamp, install_libraries)
+        engine, stamp = obtain_engine(), VENV / "installed-engine"
+        libraries.result()
     step("Installing llama.cpp", stamp, lambda: install_engine(engine), str(engine))
     install()
     compile_sources()

@@ -24,6 +24,7 @@ def build():
         bootstrap.call(
             *("cmake", "-S", bootstrap.engine_source(), "-B", tree, "--log-level=WARNING"),
             f"-DCMAKE_MAKE_PROGRAM={bootstrap.VENV / 'bin' / 'ninja'}",
+            f"-U{bootstrap.LIBRARY_ONLY}",
             *("-DLLAMA_BUILD_TOOLS=ON", "-DLLAMA_BUILD_SERVER=ON"),
             *("-DLLAMA_BUILD_UI=OFF", "-DLLAMA_USE_PREBUILT_UI=OFF"),
         )

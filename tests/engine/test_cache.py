@@ -11,7 +11,7 @@ import pytest
 
 from app.core.errors import Cancelled
 from app.core.watch import Watch
-from app.engine.local import header, reader, weights
+from app.engine.local import context, header, reader, weights
 from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoints
 from app.engine.local.context import Context
@@ -31,7 +31,7 @@ class Rig:
     """One model, with a context for the reader under test and another for cold reads."""
 
     def __init__(self, path):
-        model = weights.load(path, Placement(0), [], False, Watch())
+        self.model = model = weights.load(path, Placement(0), [], False, Watch())
         self.vocabulary = Vocabulary(model)
         self.cell = header.inspect(path)[1].per_token
         self.context, self.fresh = (Context(model, WINDOW, self.vocabulary.size) for _ in "12")
@@ -98,6 +98,25 @@ def test_the_tolerance_would_catch_a_wrong_history(rig):
 def test_a_prompt_that_grows_is_read_from_where_it_was(rig):
     tokens = rig.prose(100, 1)
     assert [rig.read(tokens[:length]) for length in (70, 100, 100)] == [70, 30, 0]
+
+
+def test_the_context_grows_as_it_is_needed_and_keeps_what_was_read(rig, monkeypatch):
+    monkeypatch.setattr(context, "GROWTH", 256)
+    monkeypatch.setattr(rig, "context", Context(rig.model, WINDOW, rig.vocabulary.size, 256))
+    rig.start(memory=0)
+    tokens = rig.prose(800, 1)
+    assert (rig.read(tokens[:100]), rig.context.room) == (100, 256)
+    assert (rig.read(tokens[:470]), rig.context.room) == (370, 512)
+    for length in (500, 530):
+        rig.check(rig.reader.extend(tokens[:length], Watch()), tokens[:length])
+    assert rig.context.room == 768
+    assert (rig.read(tokens), rig.context.room) == (270, WINDOW)
+
+
+def test_a_context_grows_before_it_has_read_anything(rig, monkeypatch):
+    monkeypatch.setattr(rig, "context", Context(rig.model, WINDOW, rig.vocabulary.size, 256))
+    rig.start()
+    assert rig.read(rig.prose(300, 1)) == 300
 
 
 def test_a_reply_can_be_written_and_then_tried_again(rig):

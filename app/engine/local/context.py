@@ -6,22 +6,23 @@ token, which cannot be wound back, only saved and put back.
 """
 
 import ctypes
-import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import llama_cpp
 import numpy as np
-import psutil
 
 from app.core.errors import ModelError
 from app.core.watch import Watch
+from app.engine.cores import fast_cores
 from app.engine.local import ggml
 from app.engine.local.tokens import Blob, Logits, Tokens
 
 BATCH = 512
 FORKS = 4
+GROWTH = 2048
+"""Room for tokens is taken so much at a time, since all of it is resident once it is taken."""
 _MAIN, _EMPTY, _SCRATCH = 0, 1, 2
 SEQUENCES = _SCRATCH + FORKS
 """The first fork doubles as the scratch sequence."""
@@ -41,27 +42,61 @@ class _Run(NamedTuple):
 class Context:
     """Batches run on a thread of their own, so that one can outlast the call that began it."""
 
-    def __init__(self, model: llama_cpp.llama_model_p, window: int, vocabulary_size: int) -> None:
+    def __init__(
+        self, model: llama_cpp.llama_model_p, window: int, vocabulary_size: int, room: int = GROWTH
+    ) -> None:
+        """It starts with `room` for so many tokens, and grows as far as `window`."""
         self.stateful = bool(
             llama_cpp.llama_model_is_hybrid(model)
             or llama_cpp.llama_model_is_recurrent(model)
             or llama_cpp.llama_model_n_swa(model)
         )
-        self._vocabulary_size = vocabulary_size
+        self._model, self._window, self._vocabulary_size = model, window, vocabulary_size
         self._thread = ThreadPoolExecutor(1)
         self._stop = False
         self._heartbeat = 0
         self._on_heartbeat = llama_cpp.ggml_abort_callback(self._should_stop)
-        params = _parameters(window)
+        self._open(min(room, window))
+
+    def _open(self, room: int) -> None:
+        params = _parameters(room)
         params.abort_callback = self._on_heartbeat
-        if not (native := llama_cpp.llama_init_from_model(model, params)):
-            raise ModelError(f"There is no room for {window:,} tokens: {ggml.cause()}.")
+        if not (native := llama_cpp.llama_init_from_model(self._model, params)):
+            raise ModelError(f"There is no room for {room:,} tokens: {ggml.cause()}.")
         memory = llama_cpp.llama_get_memory(native)
         batch = llama_cpp.llama_batch_ext_init(native)
         if not memory or not batch:
             raise ModelError("This model cannot write: it is an encoder.")
         self._native, self._memory, self._batch = native, memory, batch
-        self._room = llama_cpp.llama_n_ctx(native)
+        self.room = int(llama_cpp.llama_n_ctx(native))
+
+    def try_out(self) -> None:
+        """A GPU that is short of memory fails only when it computes, and says so a batch later."""
+        try:
+            for position in range(2):
+                self._decode([_Run(_MAIN, position, (0,))])
+        except RuntimeError as error:
+            self.close()
+            raise ModelError(f"The model could not run: {error}.") from error
+        self.wipe()
+
+    def make_room(self, length: int) -> None:
+        """Grow to hold `length` tokens, keeping what was read. No batch may be running."""
+        if min(length, self._window) <= self.room:
+            return
+        read = self._get(_MAIN, 0)
+        self.close()
+        try:
+            self._open(min(-(-length // GROWTH) * GROWTH, self._window))
+        except ModelError as error:
+            # With no context left the process has to end. The next call starts another.
+            raise MemoryError(error) from error
+        if not self._set(_MAIN, read, 0):
+            raise RuntimeError(ggml.cause())
+
+    def close(self) -> None:
+        llama_cpp.llama_batch_ext_free(self._batch)
+        llama_cpp.llama_free(self._native)
 
     def begin(self, start: int, tokens: Tokens) -> Future[list[Logits]]:
         """Start reading `tokens`. Nothing else may be done until the batch ends or is aborted."""
@@ -84,7 +119,7 @@ class Context:
             self._stop = False
 
     def forks_that_fit(self, start: int, longest: int) -> int:
-        return min(FORKS, min(BATCH, self._room - start) // longest)
+        return min(FORKS, min(BATCH, self.room - start) // longest)
 
     def fork(self, start: int, tails: Sequence[Tokens], watch: Watch) -> list[Logits]:
         """The logits after each tail, read side by side. The main sequence stays as it is."""
@@ -189,13 +224,11 @@ class Context:
         return taken == blob.size > 0
 
 
-def _parameters(window: int) -> llama_cpp.llama_context_params:
+def _parameters(room: int) -> llama_cpp.llama_context_params:
     params: llama_cpp.llama_context_params = llama_cpp.llama_context_default_params()
-    params.n_ctx = window
+    params.n_ctx = room
     params.n_batch = params.n_ubatch = BATCH
     params.n_seq_max = params.n_outputs_max = SEQUENCES
     params.kv_unified = params.swa_full = params.no_perf = True
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    cores = min(filter(None, (allowed, psutil.cpu_count(logical=False))), default=1)
-    params.n_threads = params.n_threads_batch = cores
+    params.n_threads = params.n_threads_batch = fast_cores()
     return params

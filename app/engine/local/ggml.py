@@ -1,6 +1,7 @@
 """The few functions of ggml that the binding leaves out, and llama.cpp's complaints."""
 
 import ctypes
+import os
 from collections import deque
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint32, c_void_p
 from typing import Any
@@ -65,6 +66,9 @@ def cause() -> str:
 
 def gpus() -> dict[int, int]:
     """The free memory of each GPU, by its handle. An integrated one counts if there is no other."""
+    # A Mac's build always has Metal, whatever was asked for.
+    if os.environ.get("MENTAT_BACKEND") == "cpu":
+        return {}
     devices = [_device(index) for index in range(_device_count())]
     of_type = ([d for d in devices if _device_type(d) == t] for t in (_GPU, _INTEGRATED_GPU))
     return {device: _free_memory(device) for device in next(filter(None, of_type), [])}

@@ -15,7 +15,7 @@ from app.engine.local import ggml, header, weights
 from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoints
 from app.engine.local.composing import Composer
-from app.engine.local.context import FORKS, SEQUENCES, Context
+from app.engine.local.context import FORKS, GROWTH, SEQUENCES, Context
 from app.engine.local.memory_fit import Needs, Placement, fit_layers, fit_window
 from app.engine.local.prompts import Encoder
 from app.engine.local.reader import Reader
@@ -24,7 +24,8 @@ from app.engine.local.tokens import Tokens, shared
 from app.engine.local.vocabulary import Vocabulary
 from app.engine.shapes import Shape
 
-MEMORY_BUDGET = 1_000_000_000
+CELLS_BUDGET = STATES_BUDGET = 500_000_000
+"""Bytes of checkpoints in memory. Only a model that cannot rewind has large states to keep."""
 DISK_BUDGET = 2_000_000_000
 WORTH_SAVING = 192
 """A reply waits for a save only after reading this many tokens, when the wait is slight."""
@@ -44,7 +45,7 @@ class Model:
             window or fit_window(needs, max([memory, *gpus.values()])), needs.longest
         )
         self._placement = fit_layers(needs, self._window, SEQUENCES, list(gpus.values()))
-        repack = needs.weights < memory // 4
+        repack = needs.weights < memory // 2
         try:
             context = self._load(path, list(gpus), repack, watch)
         except ModelError:
@@ -61,7 +62,11 @@ class Model:
                 raise ModelError(f"{path.name} has no chat template. Use an instruct model.")
             self._vocabulary = Vocabulary(model)
             self._encoder = Encoder(self._vocabulary, template.decode(errors="replace"))
-            return Context(model, self._window, self._vocabulary.size)
+            # A GPU gives all of its room now, while the CPU can still take over.
+            room = self._window if self._placement.on_gpu else GROWTH
+            context = Context(model, self._window, self._vocabulary.size, room)
+            context.try_out()
+            return context
         except ModelError:
             llama_cpp.llama_model_free(model)
             raise
@@ -69,7 +74,8 @@ class Model:
     def _open_cache(self, context: Context, needs: Needs, cache: Path | None) -> Reader:
         state = sum(layer.per_sequence for layer in needs.layers) + 4 * self._vocabulary.size
         ample = 2 * self._window * needs.per_token + 32 * state
-        checkpoints = Checkpoints(min(ample, MEMORY_BUDGET), DISK_BUDGET)
+        budget = CELLS_BUDGET + STATES_BUDGET * context.stateful
+        checkpoints = Checkpoints(min(ample, budget), DISK_BUDGET)
         checkpoint_files = None
         if cache:
             try:

@@ -49,6 +49,8 @@ class Reader:
     def read(self, tokens: Tokens, watch: Watch, anchor: int = 0, keep: bool = False) -> Logits:
         """The logits after `tokens`, with a checkpoint after each batch and at `anchor`."""
         self._land(tokens, watch)
+        # One batch more, for a guess or for forks.
+        self._context.make_room(len(tokens) + BATCH)
         parting = self._seek(tokens, watch)
         first = len(self._tokens)
         # Where this prompt leaves an earlier one, the next may well leave it too.
@@ -71,6 +73,7 @@ class Reader:
         ready = self._logits is not None and not self._flight
         if not (ready and 0 < len(tokens) - at <= BATCH and tokens[:at] == self._tokens):
             return self.read(tokens, Silent(watch))
+        self._context.make_room(len(tokens))
         [logits] = self._context.finish(self._context.begin(at, tokens[at:]), Watch())
         self._tokens, self._logits = tokens, logits
         return logits
