@@ -87,7 +87,7 @@ def _holds(outer: int, inner: int, outline: Sequence[Heading]) -> bool:
 
 def _numbered(unit: str, number: int, outline: Sequence[Heading]) -> int | None:
     """After a prologue, "chapter 3" is the one called so, and not the third."""
-    kind = _kind_of(unit)
+    kind = _kind_or_scene(unit)
     peers = [at for at, one in enumerate(outline) if one.kind is kind]
     peers = peers or [at for at, one in enumerate(outline) if one.kind is ProseKind.SCENE]
     titles = ((at, _TITLED.match(one.title)) for at, one in enumerate(outline))
@@ -95,11 +95,16 @@ def _numbered(unit: str, number: int, outline: Sequence[Heading]) -> int | None:
         at
         for at, title in titles
         if title
-        and (_kind_of(title["unit"]) is kind if title["unit"] else at in peers)
+        and (_kind_or_scene(title["unit"]) is kind if title["unit"] else at in peers)
         and value(title["number"] or title["bare"]) == number
     ]
     return next(iter(called or peers[number - 1 : number]), None)
 
 
-def _kind_of(unit: str) -> ProseKind:
-    return next((kind for kind in ProseKind if unit.lower()[:2] == kind[:2]), ProseKind.SCENE)
+def kind_of(unit: str) -> ProseKind | None:
+    """What "chapters", "ch." or "Part" counts."""
+    return next((kind for kind in ProseKind if unit.lower()[:2] == kind[:2]), None)
+
+
+def _kind_or_scene(unit: str) -> ProseKind:
+    return kind_of(unit) or ProseKind.SCENE

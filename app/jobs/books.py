@@ -1,7 +1,8 @@
 """Loads a manuscript and its story bible from the database, as the moves read them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+
+from sqlmodel import select
 
 from app.context.book import Book, Quote, Scene
 from app.context.project_state import Heading, Known, KnownFact
@@ -13,11 +14,28 @@ from app.store.facts import PlacedFact
 from app.store.findings import Against
 from app.store.intents import UNREAL_TAGS
 from app.store.outline import Node, Outline
-from app.store.tables import AgainstKind
+from app.store.tables import AgainstKind, Prose
+
+_latest: tuple[object, Book] | None = None
+"""From one turn to the next the manuscript is seldom changed, and its index need not be."""
 
 
 def of(db: Db, project_id: str) -> Book:
     """Nothing is divided into sentences until a move reads it, after the transaction."""
+    global _latest
+    # A database that was restored from a backup gives the same numbers to other revisions.
+    version = db.get_bind(), project_id, _revisions(db, project_id)
+    if not (kept := _latest) or kept[0] != version:
+        kept = _latest = version, _load(db, project_id)
+    return kept[1]
+
+
+def _revisions(db: Db, project_id: str) -> dict[str, int]:
+    query = select(Prose.id, Prose.revision).where(Prose.project_id == project_id)
+    return dict(db.exec(query).all())
+
+
+def _load(db: Db, project_id: str) -> Book:
     outline = Outline.of(db, project_id)
     texts = {one.id: one.text for one in prose.of(db, project_id)}
     scenes = tuple(
@@ -25,13 +43,7 @@ def of(db: Db, project_id: str) -> Book:
         for node in outline
         if node.own_words
     )
-    return _kept(scenes, headings(outline))
-
-
-@lru_cache(maxsize=1)
-def _kept(scenes: tuple[Scene, ...], outline: tuple[Heading, ...]) -> Book:
-    """From one turn to the next the manuscript is seldom changed, and its index need not be."""
-    return Book(scenes, outline)
+    return Book(scenes, headings(outline))
 
 
 def written(db: Db, project_id: str) -> Book:

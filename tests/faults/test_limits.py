@@ -56,13 +56,17 @@ class Capped:
         return said or ""
 
 
+def cap(served):
+    server, project = psutil.Process(served.ready().process.pid), served.api.project()
+    server.rlimit(psutil.RLIMIT_DATA, (server.memory_info().data + ROOM, psutil.RLIM_INFINITY))
+    return Capped(served.api, server, project)
+
+
 @pytest.fixture(scope="module")
 def capped(tmp_path_factory):
     data = tmp_path_factory.mktemp("limits")
     with scripted_server.serve(data, stalled=True) as served:
-        server, project = psutil.Process(served.ready().process.pid), served.api.project()
-        server.rlimit(psutil.RLIMIT_DATA, (server.memory_info().data + ROOM, psutil.RLIM_INFINITY))
-        yield Capped(served.api, server, project)
+        yield cap(served)
         assert audit.rows(data, "SELECT id FROM note UNION SELECT id FROM prose") == []
         audit.sound(data)
 
@@ -214,6 +218,16 @@ def long_stream():
 def test_a_recording_that_lasts_too_long(capped, recording):
     files = {"file": recording()}
     assert "4 hours" in capped.refusal(lambda: capped.post("/api/dictations", files=files))
+
+
+def test_the_longest_turn_with_no_space_or_stop_is_answered_in_that_memory(tmp_path):
+    text = "".join(chr(0x4E00 + n % 50) for n in range(limits.NOTE))
+    with scripted_server.serve(tmp_path) as served:
+        api, project = served.api, cap(served).project
+        for kind in ("notes", "prose"):
+            api.post(f"{project}/{kind}", text=text[:2000])
+        job = api.ended(api.post(f"{api.session(project)}/interrogate", text=text))
+    assert job["state"] == "done", job["error"]
 
 
 def test_a_queue_past_its_limit(capped):

@@ -5,6 +5,7 @@ Grammar and phrasing pick out the promising lines, and the judge is asked what e
 
 import math
 from collections.abc import Mapping
+from weakref import WeakKeyDictionary
 
 from app.core.english import keywords
 from app.core.text import count_words
@@ -33,6 +34,8 @@ _ACTS = {
     "complains": "The speaker is describing a problem.",
     "doubts": "The speaker is unsure.",
 }
+_promising = WeakKeyDictionary[SessionLines, Mapping[Line, float]]()
+"""Conclusions and tasks are both sought in one transcript."""
 
 
 def suspects(transcript: SessionLines, judge: Judge, watch: Watch) -> dict[Line, float]:
@@ -50,13 +53,15 @@ def suspects(transcript: SessionLines, judge: Judge, watch: Watch) -> dict[Line,
     return found
 
 
-def promise(transcript: SessionLines, watch: Watch) -> dict[Line, float]:
+def promise(transcript: SessionLines, watch: Watch) -> Mapping[Line, float]:
     """How much each of the writer's statements looks like a commitment. Needs no model."""
-    promising = {}
-    for line in filter(is_statement, transcript.writers):
-        watch.poll()
-        promising[line] = chance("promise", signs(line, transcript))
-    return promising
+    if transcript not in _promising:
+        found = {}
+        for line in filter(is_statement, transcript.writers):
+            watch.poll()
+            found[line] = chance("promise", signs(line, transcript))
+        _promising[transcript] = found
+    return _promising[transcript]
 
 
 def is_statement(line: Line) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from app.context.places import kind_of
 from app.core import numbers, text
 from app.core.errors import Invalid
 from app.core.numbers import NUMBER
@@ -62,10 +63,6 @@ def counted(phrase: str, book: Manuscript, within: Row | None) -> list[Row] | No
         wanted = _numbers(found["list"], len(rows))
     by_title = _by_their_titles(kind, book, within) if found.re is _NUMBERED else {}
     return [by_title.get(n) or _nth(n, rows, kind, within, by_title) for n in wanted]
-
-
-def kind_of(unit: str) -> ProseKind | None:
-    return next((kind for kind in ProseKind if unit.lower()[:2] == kind[:2]), None)
 
 
 def _numbers(listed: str, most: int) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from app.context.places import kind_of
 from app.core.english import tag
 from app.core.errors import Invalid
 from app.moves.changes import Row
@@ -105,7 +106,7 @@ class Names:
         bare = self._bare(phrase)
         found = _DESCRIBED.fullmatch(bare) or _LABELLED.fullmatch(bare)
         what = found["what"] if found else bare
-        kind = counting.kind_of(found["unit"] or "") if found else None
+        kind = kind_of(found["unit"] or "") if found else None
         rows, wanted = self._book.rows, content(what)
         if not wanted:
             raise Invalid(

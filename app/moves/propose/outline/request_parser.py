@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import TypeAlias
 
+from app.context.places import kind_of
 from app.core.errors import Invalid
 from app.core.text import excerpt
 from app.core.words import ProseKind
@@ -161,7 +162,7 @@ class _RequestParser:
         else:
             row, span = self._happenings.place(self._masks.lifted(at), whole)
             row, offset = cuts.at_sentence(self._book, row, span, after="after" in slots)
-        unit = counting.kind_of(slots.get("unit") or slots.get("break") or slots.get("new", ""))
+        unit = kind_of(slots.get("unit") or slots.get("break") or slots.get("new", ""))
         if whole is None or unit:
             whole = next((one for one in self._book.line(row) if one.kind is unit), row)
         if whole != row and not self._masks.covers(at) and "after" not in slots:
