@@ -46,6 +46,7 @@ def run_while_paused(served, command, folder):
 
 def replace(served, data, way):
     served.ready().api.post("/inbox", text=SAVED[0])
+    until(lambda: routine_backups(data / "backups"))
     old = data.with_name("old")
     shutil.copytree(data, old, ignore=shutil.ignore_patterns("backups"))
     served.api.post("/inbox", text=SAVED[1])
