@@ -73,6 +73,7 @@ class ScriptedWriter:
     """
 
     key = "scripted-writer"
+    slots = 1
 
     def __init__(self, *replies, lines=None, window=32768, answers=(), pick=None, hostile=False):
         self.replies = list(replies) or [""]

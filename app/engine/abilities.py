@@ -31,6 +31,10 @@ class Writer(Hashable, Protocol):
     def window(self) -> int:
         """How many tokens a prompt and its reply may hold together."""
 
+    @property
+    def slots(self) -> int:
+        """How many calls it can work on at once."""
+
     def count(self, text: str) -> int:
         """How many tokens `text` takes. Never waits for the model."""
 

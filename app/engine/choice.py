@@ -9,6 +9,7 @@ import httpx
 from app.core.errors import Invalid
 from app.engine import catalogue
 from app.engine.library import Library, require_gguf
+from app.engine.remote.address import model_named
 
 
 @dataclass(frozen=True)
@@ -46,4 +47,4 @@ def _server(text: str) -> Choice:
         raise Invalid(f"That is not a server's address: {error}") from error
     if url.scheme not in ("http", "https") or not url.host:
         raise Invalid("A server's address looks like http://127.0.0.1:8080.")
-    return Choice("server", text, f"Server at {url.netloc.decode()}")
+    return Choice("server", text, model_named(text) or f"Server at {url.netloc.decode()}")

@@ -37,9 +37,13 @@ class _Claim:
 
 
 class ModelLock:
-    """Takes no lock, as the garbage collector may close a stream anywhere."""
+    """Takes no lock, as the garbage collector may close a stream anywhere.
 
-    def __init__(self) -> None:
+    As many calls as there are `slots` hold it at once.
+    """
+
+    def __init__(self, slots: int = 1) -> None:
+        self._slots = slots
         self._claims: list[_Claim] = []
         self._background: Watch | None = None
 
@@ -72,9 +76,12 @@ class ModelLock:
         return self._background is watch and not self._claims
 
     def _wait(self, claim: _Claim, watch: Watch) -> None:
-        while any(ahead.holds for ahead in takewhile(lambda c: c is not claim, self._claims[:])):
+        while self._holders_ahead_of(claim) >= self._slots:
             watch.poll()
             time.sleep(TICK)
+
+    def _holders_ahead_of(self, claim: _Claim) -> int:
+        return sum(ahead.holds for ahead in takewhile(lambda c: c is not claim, self._claims[:]))
 
 
 class _Yielding(Watch):

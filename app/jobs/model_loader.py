@@ -67,7 +67,7 @@ class Loader:
     def load(self, choice: Choice, watch: Watch, announce: Announce) -> Loaded:
         announce(f"Loading {choice.title}")
         with ExitStack() as unless_loaded:
-            writer, device = self._writer(choice)
+            writer, device = self._writer(choice, watch)
             unless_loaded.callback(writer.close)
             judge = self.entailment_judge(watch)
             unless_loaded.pop_all()
@@ -101,12 +101,13 @@ class Loader:
     def _cache(self, name: str) -> Path | None:
         return private_folder(self.cache / name) if self.caches else None
 
-    def _writer(self, choice: Choice) -> tuple[Writer, str]:
+    def _writer(self, choice: Choice, watch: Watch) -> tuple[Writer, str]:
         if choice.kind == "server":
             # No local model will be there to forget what the writer deletes.
             if prompts := self._cache("prompts"):
                 shutil.rmtree(prompts)
-            return RemoteWriter.at(choice.value), "that server"
+            remote = RemoteWriter.at(choice.value, self.window, watch)
+            return remote, remote.device
         path = Path(choice.value) if choice.kind == "file" else self.library.gguf(choice.value)
         writer = LocalWriter(path, self._cache("prompts"), self.window)
         return writer, f"this machine's {writer.device}"

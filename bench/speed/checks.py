@@ -39,7 +39,7 @@ def _messages(prompt):
 class OneAtATime(LlamaServer):
     """As much of a `Writer` as a check needs, asking the chat endpoint each question in turn."""
 
-    key, window = "peer", WINDOW
+    key, window, slots = "peer", WINDOW, 1
 
     def write(self, prompt, shape, watch, *, seed=0, temperature=0.7):
         request = {"grammar": grammar(shape), "seed": seed, "temperature": temperature}

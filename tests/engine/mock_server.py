@@ -17,6 +17,14 @@ def saying(*pieces):
     return lambda request: [*map(chunk, pieces), chunk("", "stop")]
 
 
+def whole(events):
+    """The reply to a request that does not stream."""
+    choices = [event["choices"][0] for event in events]
+    fields = {field for choice in choices for field in choice["delta"]}
+    message = {one: "".join(choice["delta"].get(one, "") for choice in choices) for one in fields}
+    return {"choices": [{"message": message, "logprobs": choices[0].get("logprobs")}]}
+
+
 def as_an_editor(intent):
     """An `answer` that takes each turn for an idea, each request for a rule, and words `intent`."""
     questions = cycle(["What does that cost her?", "Who else would notice?", "Why now?"])
@@ -46,25 +54,38 @@ class MockServer(Loopback):
         self.requests = []
         self.hung_up = threading.Event()
 
+    def get(self, path):
+        return (200, {"data": self.models}) if path == "/v1/models" else (404, "Not here")
+
+    def post(self, path, request):
+        self.requests.append(request)
+        answer = self.answer(request)
+        return (
+            (200, whole(answer))
+            if isinstance(answer, list) and not request.get("stream")
+            else answer
+        )
+
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.server.key and self.headers["Authorization"] != f"Bearer {self.server.key}":
             self._send(401, "{}")
-        elif self.path == "/v1/models":
-            self._send(200, json.dumps({"data": self.server.models}))
         else:
-            self._send(404, "<h1>Not here</h1>")
+            self._reply(self.server.get(self.path))
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request)
-        answer = self.server.answer(request)
+        self._reply(self.server.post(self.path, request))
+
+    def _reply(self, answer):
         if answer is None:
             self.rfile.read(1)
             self.server.hung_up.set()
         elif isinstance(answer, tuple):
             self._send(answer[0], json.dumps(answer[1]))
+        elif isinstance(answer, str):
+            self._send(200, answer)
         else:
             events = (json.dumps(event, ensure_ascii=False) for event in answer)
             self._send(200, "".join(f"data: {event}\n\n" for event in events))

@@ -119,7 +119,7 @@ def test_control_strings_are_broken_and_the_shape_is_described(mock, writer):
         (["\nOne.\n\nTwo\u2028more. Three."], "One. Two more."),
         (["One.", "- a list"], "One."),
         (["It goes on and on and on and on."], "It goes on and on an"),
-        (["<think>It never stops."], ""),
+        ([" ", "\n"], ""),
     ],
 )
 def test_a_reply_is_held_to_its_shape(mock, writer, pieces, text):
@@ -131,6 +131,21 @@ def test_a_reply_is_held_to_its_shape(mock, writer, pieces, text):
 def test_a_line_with_full_stops_is_kept_whole_and_the_next_is_not(mock, writer, line):
     mock.answer = saying("Intent: ", *line, "\nAnd another thing.")
     assert reply(writer, ("Intent: ", Text())) == f"Intent: {line}\n"
+
+
+@pytest.mark.parametrize(
+    "delta",
+    [{"reasoning_content": "Yes, but"}, {"reasoning": "Yes, but"}, {"content": "<think>Yes, but"}],
+)
+def test_a_reply_that_is_all_thinking_is_an_error_that_says_so(mock, writer, delta):
+    thinking = {"choices": [{"delta": delta}]}
+    mock.answer = lambda _: [thinking, chunk("", "length")]
+    with pytest.raises(ModelError, match="whole reply on thinking"):
+        reply(writer)
+    with pytest.raises(ModelError, match="whole reply on thinking"):
+        next(writer.choose(PROMPT, [""], ["Yes", "No"], Watch()))
+    mock.answer = lambda _: [thinking, chunk("</think>" * ("content" in delta) + "Why?", "stop")]
+    assert reply(writer) == "Why?"
 
 
 def test_fields_that_a_server_refuses_are_left_out_from_then_on(mock, writer):

@@ -1,7 +1,7 @@
 """Whether the chosen model is here, whole, and small enough for this machine."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -15,7 +15,7 @@ from app.engine.choice import Choice, understand
 from app.engine.library import Library
 from app.engine.local.memory_fit import FOR_THE_REST, GIB, Needs
 from app.engine.process import ModelProcess
-from app.engine.remote import RemoteWriter
+from app.engine.remote import model_wanted, models_at
 from app.speech.catalogue import STOCK
 
 _CHOOSE = "Choose another on the Models page."
@@ -64,11 +64,12 @@ def model(chosen: str | None, library: Library, probe: ModelProcess) -> Iterator
 
 def _server(choice: Choice) -> Diagnosis:
     try:
-        with closing(RemoteWriter.at(choice.value)) as writer:
-            return Diagnosis(Level.OK, f"{choice.title} answers, with {writer.model}.")
+        listing = models_at(choice.value)
+        served = listing.pick(model_wanted(choice.value))
     except MentatError as error:
         remedy = "Start the server, and check MENTAT_MODEL_NAME and MENTAT_MODEL_KEY."
         return Diagnosis(Level.FIX, str(error), remedy)
+    return Diagnosis(Level.OK, f"{listing.server} answers, with {served.name}.")
 
 
 def _local(choice: Choice, library: Library, probe: ModelProcess) -> Diagnosis:

@@ -21,6 +21,7 @@ class LocalWriter:
 
     key: str
     window: int
+    slots = 1
     device: str
     """Where the model runs, in words for the page."""
 

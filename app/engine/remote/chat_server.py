@@ -1,39 +1,65 @@
-"""Any other OpenAI-compatible server. It applies the template itself, and takes no grammar."""
+"""A server that takes messages. It applies the template itself, and takes no grammar."""
 
 import math
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-
-import httpx
+from dataclasses import asdict, dataclass
+from typing import Protocol
 
 from app.core.errors import ModelError
 from app.core.prompts import prompt as fill
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
-from app.engine.chat import TOP_P, alternating, with_tail
-from app.engine.remote.connection import Connection, Json, ServerRefused
+from app.engine.chat import alternating, with_tail
+from app.engine.remote.connection import Json
 from app.engine.remote.forms import description, without_thinking
+from app.engine.remote.line_forms import LineForms, line_forms
+from app.engine.sampling import Sampling
 from app.engine.shapes import Shape
 
-_PATH = "/v1/chat/completions"
-_NO_THINKING: Json = {
-    "chat_template_kwargs": {"enable_thinking": False},  # vLLM and SGLang
-    "reasoning_effort": "none",  # Ollama
-}
-_LOGPROBS: Json = {"logprobs": True, "top_logprobs": 20}
-_MALFORMED = (httpx.codes.BAD_REQUEST, httpx.codes.UNPROCESSABLE_ENTITY)
+LIKELIEST = 10
+"""How many of the likeliest tokens a verdict asks for. mlx-lm hangs up at more than 11."""
+LONGEST_VERDICT = 16
+
 _INSIDE_A_TAG = re.compile(r"(?<=<)(?=[^\s<>]{1,64}>)|(?<=\[)(?=/?[A-Z_]{3,64}\])")
 _ZERO_WIDTH_SPACE = "\u200b"
+_SPELLED_SPACES = "Ġ▁"
+"""How vocabularies spell a leading space. mlx-lm gives tokens as they are spelled there."""
+_ONLY_THOUGHT = (
+    "The model spent its whole reply on thinking, and gave no answer. "
+    "Turn its thinking off in the server, or choose a model that does not think."
+)
 
 
+@dataclass(frozen=True)
+class Piece:
+    """Part of a reply."""
+
+    text: str
+    has_thought: bool = False
+    likeliest: Sequence[Json] = ()
+    """For its first token, each likely `token` with its `logprob`."""
+
+
+class Chat(Protocol):
+    """A way to put messages to one model. Thinking is asked to be off."""
+
+    def stream(
+        self, messages: list[Json], sampling: Json, longest: int, schema: Json | None, watch: Watch
+    ) -> Generator[Piece, None, None]:
+        """A reply of at most `longest` tokens, in the JSON `schema` if the server takes one."""
+
+    def verdict(self, messages: list[Json], watch: Watch) -> list[Piece]:
+        """The start of the likeliest reply, with probabilities if the server gives any."""
+
+
+@dataclass
 class ChatServer:
-    def __init__(self, connection: Connection, model: str, window: int) -> None:
-        self.window = window
-        self._connection = connection
-        self._model = model
-        self._unwelcome: set[str] = set()
-        """Optional fields that this server has refused."""
+    chat: Chat
+    sampling: Sampling
+    window: int
+    slots: int = 1
 
     def count(self, text: str) -> int:
         """There is no common way to ask. This is too many for prose, which is the safe side."""
@@ -48,73 +74,63 @@ class ChatServer:
     def write(
         self, prompt: Prompt, shape: Shape, seed: int, temperature: float, watch: Watch
     ) -> Generator[str, None, None]:
-        form = fill("engine", "shape", form=description(shape))
-        request = {"temperature": temperature, "top_p": TOP_P, "max_tokens": self._longest_reply}
-        extras = _NO_THINKING | {"seed": seed}
-        choices = self._choices(with_tail(prompt, f"\n\n{form}"), request, extras, watch)
-        with closing(choices):
-            yield from without_thinking(map(_text, choices))
+        lines = line_forms(shape)
+        messages = _messages(with_tail(prompt, f"\n\n{_instruction(shape, lines)}"))
+        sampling = asdict(self.sampling.at(temperature)) | {
+            "temperature": temperature,
+            "seed": seed,
+        }
+        longest, schema = min(1024, self.window // 8), lines.schema if lines else None
+        with closing(self.chat.stream(messages, sampling, longest, schema, watch)) as pieces:
+            yield from [lines.read("".join(_said(pieces)))] if lines else _said(pieces)
 
     def weigh(self, prompt: Prompt, labels: Sequence[str], watch: Watch) -> list[float]:
         """From the first token's probabilities, or failing those, from what the model says."""
-        request = {"temperature": 0, "max_tokens": 16}
-        choices = list(self._choices(prompt, request, _NO_THINKING | _LOGPROBS, watch))
-        tokens = [
-            t for choice in choices for t in (choice.get("logprobs") or {}).get("content") or ()
-        ]
+        pieces = self.chat.verdict(_messages(prompt), watch)
+        said = re.search(r"\w+", "".join(_said(pieces)))
         odds = [0.0] * len(labels)
-        for top in tokens[0].get("top_logprobs", ()) if tokens else ():
+        for top in () if pieces[0].has_thought else pieces[0].likeliest:
             for index in _meant(top["token"], labels):
                 odds[index] += math.exp(top["logprob"])
         if not any(odds):
-            said = re.search(r"\w+", "".join(without_thinking(map(_text, choices))))
             for index in _meant(said[0] if said else "", labels):
                 odds[index] = 1
         return odds
 
-    @property
-    def _longest_reply(self) -> int:
-        return min(1024, self.window // 8)
 
-    def _choices(
-        self, prompt: Prompt, request: Json, extras: Json, watch: Watch
-    ) -> Generator[Json, None, None]:
-        """A request that is refused is sent again without the extras that the server objects to."""
-        messages = [
-            {"role": message.role, "content": _INSIDE_A_TAG.sub(_ZERO_WIDTH_SPACE, message.text)}
-            for message in alternating(prompt)
-        ]
-        request = request | {"model": self._model, "messages": messages}
-        unwelcome = set(self._unwelcome)
-        while True:
-            welcome = {key: value for key, value in extras.items() if key not in unwelcome}
-            try:
-                with closing(self._connection.events(_PATH, request | welcome, watch)) as events:
-                    for choice in self._until_finished(events):
-                        self._unwelcome = unwelcome
-                        yield choice
-                return
-            except ServerRefused as refusal:
-                if refusal.status not in _MALFORMED or not welcome:
-                    raise
-                unwelcome |= {key for key in welcome if key in str(refusal)} or set(welcome)
-
-    def _until_finished(self, events: Iterator[Json]) -> Iterator[Json]:
-        for event in events:
-            for choice in event["choices"][:1]:
-                yield choice
-                if choice.get("finish_reason"):
-                    return
-        raise ModelError(f"{self._connection.name} broke off partway through.")
+def _instruction(shape: Shape, lines: LineForms | None) -> str:
+    if lines:
+        return fill("engine", "lines", forms=lines.description)
+    return fill("engine", "shape", form=description(shape))
 
 
-def _text(choice: Json) -> str:
-    return str((choice.get("delta") or {}).get("content") or "")
+def _messages(prompt: Prompt) -> list[Json]:
+    return [
+        {"role": message.role, "content": _INSIDE_A_TAG.sub(_ZERO_WIDTH_SPACE, message.text)}
+        for message in alternating(prompt)
+    ]
+
+
+def _said(pieces: Iterable[Piece]) -> Iterator[str]:
+    """A reply without its thinking, which comes apart from its text or at the start of it."""
+    heard: list[Piece] = []
+
+    def texts() -> Iterator[str]:
+        for piece in pieces:
+            heard.append(piece)
+            yield piece.text
+
+    has_answered = False
+    for text in without_thinking(texts()):
+        has_answered = True
+        yield text
+    if not has_answered and any(piece.has_thought or piece.text.strip() for piece in heard):
+        raise ModelError(_ONLY_THOUGHT)
 
 
 def _meant(start: str, labels: Sequence[str]) -> list[int]:
     """The one label that a reply with this start means, if there is just one."""
-    start = start.strip().lower()
+    start = start.lstrip(_SPELLED_SPACES).strip().lower()
     names = [label.strip().lower() for label in labels]
     found = [index for index, name in enumerate(names) if name == start] or [
         index for index, name in enumerate(names) if start and name.startswith(start)

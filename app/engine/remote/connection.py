@@ -19,7 +19,10 @@ Json = dict[str, Any]
 
 _QUICK = httpx.Timeout(15)
 _PATIENT = httpx.Timeout(15, read=900)
-"""A server says nothing while it reads, and a long prompt on a CPU takes minutes."""
+"""A server says nothing while it loads a model or reads a prompt, and either can take minutes."""
+_LOADING = "Loading model"
+"""llama-server answers everything so, with a 503, until it has started."""
+_LOADING_PAUSE = 0.25
 _TOO_LONG = ("context size", "context length", "context window")
 
 
@@ -38,10 +41,12 @@ class Connection:
         address = _address(url)
         if api_key and not (api_key.isascii() and api_key.isprintable()):
             raise Invalid("The server's key holds a character that no key has.")
-        self.name = f"The server at {address.netloc.decode()}"
+        self.host = address.netloc.decode()
+        self.name = f"The server at {self.host}"
         self.loopback = _is_loopback(address.host)
+        root = address.path.rstrip("/").removesuffix("/v1")
         self._client = httpx.AsyncClient(
-            base_url=address.copy_with(path=address.path.rstrip("/").removesuffix("/v1")),
+            base_url=address.copy_with(path=root, fragment=None),
             headers={"Authorization": f"Bearer {api_key.strip()}"} if api_key else {},
             trust_env=not self.loopback,
         )
@@ -50,21 +55,26 @@ class Connection:
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def ask(self, path: str, body: Json | None = None) -> Json:
+    def ask(self, path: str, watch: Watch, body: Json | None = None) -> Json:
         """A request that does not wait for the model. It is a GET unless it has a body."""
-        return self._parse("\n".join(self._lines(path, body, _QUICK, Watch())))
+        return self._parse("\n".join(self._lines(path, body, _QUICK, watch)))
 
-    def complete(self, path: str, body: Json, watch: Watch) -> Json:
+    def complete(self, path: str, body: Json | None, watch: Watch) -> Json:
+        """As `ask`, for a request that may wait for the model."""
         return self._parse("\n".join(self._lines(path, body, _PATIENT, watch)))
 
     def events(self, path: str, body: Json, watch: Watch) -> Generator[Json, None, None]:
-        """Server-sent events. Closing the generator hangs up, which stops the server."""
+        """Server-sent events, or lines of JSON. Closing the generator hangs up, which stops it."""
         with contextlib.closing(
             self._lines(path, body | {"stream": True}, _PATIENT, watch)
         ) as lines:
             for line in lines:
-                if line.startswith("data:") and (data := line[5:].strip()) != "[DONE]":
+                data = line.removeprefix("data:").strip()
+                if line.startswith(("data:", "{")) and data != "[DONE]":
                     yield self._parse(data)
+
+    def broke_off(self) -> ModelError:
+        return ModelError(f"{self.name} broke off partway through.")
 
     @contextlib.contextmanager
     def understanding(self) -> Iterator[None]:
@@ -133,19 +143,16 @@ class Connection:
         method = "GET" if body is None else "POST"
         content = body and json.dumps(body, ensure_ascii=False).encode(errors="replace")
         headers = {"Content-Type": "application/json"}
-        async with self._client.stream(
-            method, path, content=content or None, headers=headers, timeout=timeout
-        ) as reply:
-            if not reply.is_success:
+        while True:
+            async with self._client.stream(
+                method, path, content=content or None, headers=headers, timeout=timeout
+            ) as reply:
+                if reply.is_success:
+                    return await _pass_on(reply, lines)
                 await reply.aread()
+            if reply.status_code != httpx.codes.SERVICE_UNAVAILABLE or _LOADING not in reply.text:
                 raise self._refusal(reply.status_code, reply.text)
-            # Not `aiter_lines`, which also splits at characters that JSON may hold unescaped.
-            rest = ""
-            async for text in reply.aiter_text():
-                *whole, rest = (rest + text).split("\n")
-                for line in whole:
-                    lines.put(line)
-            lines.put(rest)
+            await asyncio.sleep(_LOADING_PAUSE)
 
     def _parse(self, text: str) -> Json:
         try:
@@ -169,8 +176,18 @@ class Connection:
         return ServerRefused(f"{self.name} answered {status}: {reason}", status)
 
 
+async def _pass_on(reply: httpx.Response, lines: queue.SimpleQueue[str | None]) -> None:
+    # Not `aiter_lines`, which also splits at characters that JSON may hold unescaped.
+    rest = ""
+    async for text in reply.aiter_text():
+        *whole, rest = (rest + text).split("\n")
+        for line in whole:
+            lines.put(line)
+    lines.put(rest)
+
+
 def _address(url: str) -> httpx.URL:
-    with contextlib.suppress(httpx.InvalidURL):
+    with contextlib.suppress(httpx.InvalidURL, UnicodeError):
         address = httpx.URL(url.strip())
         if address.scheme in ("http", "https") and address.host and (address.port or 0) < 65536:
             return address

@@ -40,6 +40,8 @@ def description(shape: Shape) -> str:
             return f"({'|'.join(description(branch) or '{nothing}' for branch in part.branches)})"
         if part.ends == "\n":
             return "{one line}\n"
+        if len(part.ends) == 1:
+            return f"{{a few words}}{part.ends}"
         return f"{{a few words that end with {' or '.join(part.ends)}}}"
 
     return "".join(map(words, shape))

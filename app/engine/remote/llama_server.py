@@ -3,14 +3,17 @@
 import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import asdict
 from functools import lru_cache
+from urllib.parse import urlencode
 
-from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
-from app.engine.chat import TOP_K, TOP_P, Joints, first_tokens, require_room
+from app.engine.chat import Joints, first_tokens, require_room
 from app.engine.remote.connection import Connection, Json
 from app.engine.remote.forms import grammar
+from app.engine.remote.server import ServedModel, narrowed
+from app.engine.sampling import sampling_for
 from app.engine.shapes import Shape
 
 _INSIDE_A_TAG = re.compile(r"(?<=<)(?=\S)|(?<=\[)(?=[A-Z/])")
@@ -18,10 +21,17 @@ _INSIDE_A_TAG = re.compile(r"(?<=<)(?=\S)|(?<=\[)(?=[A-Z/])")
 
 
 class LlamaServer:
-    def __init__(self, connection: Connection, model: str, window: int) -> None:
-        self.window = window
+    """In router or sleep mode, any request may have to wait while the model is loaded."""
+
+    def __init__(
+        self, connection: Connection, model: ServedModel, window: int | None, watch: Watch
+    ) -> None:
+        settings = connection.complete(f"/props?{urlencode({'model': model.name})}", None, watch)
+        self.window = narrowed(int(settings["default_generation_settings"]["n_ctx"]), window)
+        self.slots = int(settings.get("total_slots") or 1)
         self._connection = connection
-        self._model = model
+        self._model = model.name
+        self._sampling = sampling_for(model.name, str(settings.get("model_path")))
         self._text = lru_cache(1024)(self._tokenize_text)
         self._markup = lru_cache(self._tokenize_markup)
         self._joints = Joints.of(self._render)
@@ -45,9 +55,7 @@ class LlamaServer:
             "n_predict": self.window,
             "seed": seed % 2**31,
             "temperature": temperature,
-            "top_k": TOP_K,
-            "top_p": TOP_P,
-            "min_p": 0,
+            **asdict(self._sampling.at(temperature)),
         }
         with closing(self._stream(request, watch)) as events:
             for event in events:
@@ -92,7 +100,7 @@ class LlamaServer:
                 yield event
                 if event["stop"]:
                     return
-        raise ModelError(f"{self._connection.name} broke off partway through.")
+        raise self._connection.broke_off()
 
     def _encode(self, prompt: Prompt, lead: str = "") -> list[int]:
         tokens: list[int] = []
@@ -110,12 +118,11 @@ class LlamaServer:
         return self._tokenize({"content": markup, "parse_special": True, "add_special": first})
 
     def _tokenize(self, request: Json) -> tuple[int, ...]:
-        return tuple(self._connection.ask("/tokenize", request | {"model": self._model})["tokens"])
+        return tuple(self._ask("/tokenize", request)["tokens"])
 
     def _render(self, messages: list[dict[str, str]]) -> str:
-        request = {
-            "model": self._model,
-            "messages": messages,
-            "chat_template_kwargs": {"enable_thinking": False},
-        }
-        return str(self._connection.ask("/apply-template", request)["prompt"])
+        request = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        return str(self._ask("/apply-template", request)["prompt"])
+
+    def _ask(self, path: str, request: Json) -> Json:
+        return self._connection.complete(path, request | {"model": self._model}, Watch())

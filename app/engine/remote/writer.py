@@ -3,52 +3,56 @@
 import hashlib
 import json
 import math
-import os
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
-from urllib.parse import urlencode
 
 from app.core.errors import ModelError
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import with_tail
 from app.engine.model_lock import ModelLock, Preempted
-from app.engine.remote.chat_server import ChatServer
-from app.engine.remote.connection import Connection, Json
+from app.engine.remote.address import key_from_environment, model_wanted
+from app.engine.remote.connection import Connection
 from app.engine.remote.forms import held
-from app.engine.remote.llama_server import LlamaServer
+from app.engine.remote.listing import list_models
 from app.engine.shapes import Shape
-
-UNSTATED_WINDOW = 4096
-"""Ollama's default. It does not state its window, and silently cuts a prompt that is longer."""
 
 
 class RemoteWriter:
-    """A `Writer` for the server at `url`, which has answered by the time the constructor returns.
+    """A `Writer` for the server at `url`, whose model is loaded when the constructor returns.
 
-    `model` is needed only where the server offers several.
+    `model` is needed only where the server offers several. `window` replaces the server's own,
+    as far as the server allows.
     """
 
-    def __init__(self, url: str, model: str | None = None, api_key: str | None = None) -> None:
-        self._connection = Connection(url, api_key)
-        self._model_lock = ModelLock()
+    def __init__(
+        self,
+        url: str,
+        model: str | None = None,
+        api_key: str | None = None,
+        window: int | None = None,
+        watch: Watch | None = None,
+    ) -> None:
+        self._connection, watch = Connection(url, api_key), watch or Watch()
         try:
             with self._connection.understanding():
-                listing = self._listing(model)
-                self.model = str(listing["id"])
-                self._server = self._recognise(listing)
+                listing = list_models(self._connection, watch)
+                served = listing.pick(model)
+                self._server = listing.start(self._connection, served, window, watch)
         except BaseException:
             self.close()
             raise
-        identity = json.dumps([self._connection.name, self.model, listing.get("meta")])
+        self.model, self.window, self.slots = served.name, self._server.window, self._server.slots
+        self.device = f"the server at {self._connection.host}"
+        identity = json.dumps([self._connection.name, self.model, served.weights])
         self.key = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        self.window = self._server.window
+        self._model_lock = ModelLock(self.slots)
 
     @classmethod
-    def at(cls, address: str) -> "RemoteWriter":
-        """With the model's name and the key that the environment gives."""
-        return cls(address, os.environ.get("MENTAT_MODEL_NAME"), os.environ.get("MENTAT_MODEL_KEY"))
+    def at(cls, address: str, window: int | None, watch: Watch) -> "RemoteWriter":
+        """With the model that the address names, and the key that the environment gives."""
+        return cls(address, model_wanted(address), key_from_environment(), window, watch)
 
     def count(self, text: str) -> int:
         with self._connection.understanding():
@@ -102,21 +106,3 @@ class RemoteWriter:
                 if not 0 < (total := sum(odds)) < math.inf:
                     raise ModelError(f"{self._connection.name} gave none of {list(labels)}.")
                 yield [share / total for share in odds]
-
-    def _listing(self, model: str | None) -> Json:
-        offered = {entry["id"]: entry for entry in self._connection.ask("/v1/models")["data"] or ()}
-        if model is None and len(offered) == 1:
-            [model] = offered
-        if model not in offered:
-            wanted = f"has no model called {model}" if model else "needs to be told which model"
-            names = ", ".join(list(offered)[:20]) or "none"
-            raise ModelError(f"{self._connection.name} {wanted}. It offers: {names}.")
-        return dict(offered[model])
-
-    def _recognise(self, listing: Json) -> LlamaServer | ChatServer:
-        if listing.get("owned_by") == "llamacpp":
-            settings = self._connection.ask(f"/props?{urlencode({'model': self.model})}")
-            window = int(settings["default_generation_settings"]["n_ctx"])
-            return LlamaServer(self._connection, self.model, window)
-        stated = listing.get("max_model_len") or listing.get("context_length")
-        return ChatServer(self._connection, self.model, int(stated or UNSTATED_WINDOW))

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from app.engine.remote import models_at, with_model
 from app.jobs import examining
 from app.web.api.jobs import JobView, view
 from app.web.depends import TheServices, Write
@@ -23,6 +24,17 @@ class ModelChoice(BaseModel):
     model: str
 
 
+class ServerAddress(BaseModel):
+    address: str
+
+
+class ServedModelView(BaseModel):
+    name: str
+    model: str
+    """What chooses it."""
+    in_the_cloud: bool
+
+
 @router.get("/health")
 async def health(services: TheServices) -> Health:
     status = services.model_manager.status
@@ -39,6 +51,18 @@ async def health(services: TheServices) -> Health:
 @router.put("/model", status_code=204)
 def choose_model(body: ModelChoice, services: TheServices) -> None:
     services.model_manager.choose(services.model_manager.understand(body.model))
+
+
+@router.post("/server-models")
+def list_server_models(body: ServerAddress) -> list[ServedModelView]:
+    return [
+        ServedModelView(
+            name=one.name,
+            model=with_model(body.address, one.name),
+            in_the_cloud=one.is_in_the_cloud,
+        )
+        for one in models_at(body.address).models
+    ]
 
 
 @router.post("/exam", status_code=202)
