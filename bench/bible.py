@@ -32,8 +32,7 @@ def print_facts(novel, stretch, models):
     book = as_book(novel.read_text("utf-8"))
     finder = FactFinder(book, cast(book, [], models, Watch()), Card(), models, Watch())
     start, passages = time.perf_counter(), book.passages[stretch]
-    for passage in passages:
-        finder.read(passage)
+    list(finder.read_each(passages))
     for name, facts in finder.found.items():
         for fact in facts:
             print(f"{name}: {fact.text} | {' '.join(fact.quote.split())}")

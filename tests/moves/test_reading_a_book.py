@@ -74,8 +74,7 @@ def test_the_cast_comes_with_aliases_and_then_with_cited_facts(recorded):
     assert kinds["Tom"] == ("person", "Tom Reed")
     assert kinds["Saltby"] == ("place",)
     finder = FactFinder(BOOK, drafts, Card(), recorded, Watch())
-    for passage in BOOK.passages:
-        finder.read(passage)
+    list(finder.read_each(BOOK.passages))
     assert ("Tom is Mara's cousin.", "Tom was Mara's cousin.") in {
         (fact.text, fact.quote) for fact in finder.found["Tom"]
     }

@@ -36,9 +36,9 @@ def task(run: Run, models: Models) -> Finish:
         {one.name: one for one in drafts},
         FactFinder(book, drafts, voice, models, run),
     )
-    for passage in book.passages if book.language == ENGLISH else ():
+    for passage, gained in finder.read_each(book.passages if book.language == ENGLISH else ()):
         run.progress(_CAST_SENTENCES + passage.start, total)
-        for name in finder.read(passage):
+        for name in gained:
             with run.saving() as db:
                 bible.offer(db, run.job, replace(by_name[name], facts=tuple(finder.found[name])))
     return lambda db: queue.as_result(queue.pending(db, project_id, [ProposalKind.BIBLE]))

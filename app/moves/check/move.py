@@ -15,6 +15,7 @@ from app.moves.check.prepared_scene import PreparedScene
 from app.moves.check.search import ALWAYS_READ
 from app.moves.check.suspects import UNSUSPECTED, FirstStage, Suspects
 from app.moves.judgement import Judgement
+from app.moves.parallel import in_parallel
 from app.moves.results import Finding, Unchecked
 from app.moves.untruth import is_untrue
 
@@ -53,14 +54,10 @@ def check(
     for intent in intents if reading.scene else ():
         ids.setdefault(intent.text, []).append(intent.id)
     scene = _SceneCheck(reading, chapter, models, watch)
-    for done, wording in enumerate(ids):
-        watch.progress(done, len(ids))
-        seen: set[int | str] = set()
+    each = in_parallel(lambda one: (one, dict.fromkeys(scene.against(one))), ids, models.writer)
+    for done, (wording, outcomes) in enumerate(each, 1):
         gaps = []
-        for outcome in scene.against(wording):
-            if outcome in seen:
-                continue
-            seen.add(outcome)
+        for outcome in outcomes:
             if isinstance(outcome, str):
                 gaps.append(outcome)
             else:
@@ -68,6 +65,7 @@ def check(
                 yield from (Finding(id, span.text, span.start, span.end) for id in ids[wording])
         if gaps:
             yield from (Unchecked(id, " ".join(gaps)) for id in ids[wording])
+        watch.progress(done, len(ids))
     watch.progress(1, 1)
 
 
@@ -116,9 +114,14 @@ class _SceneCheck:
         doubtful = nlargest(
             _DOUBTFUL_ASKED, (at for at in odds if odds[at] <= 0), key=odds.__getitem__
         )
-        for at in sorted({*doubtful, *(at for at in odds if odds[at] > 0)}):
-            if self._drifts(intent, odds[at], self._reading.around(at)):
-                yield at
+        asked = sorted({*doubtful, *(at for at in odds if odds[at] > 0)})
+
+        def drifts(at: int) -> bool:
+            return self._drifts(intent, odds[at], self._reading.around(at))
+
+        for done, does in enumerate(in_parallel(drifts, asked, self._models.writer)):
+            if does:
+                yield asked[done]
 
     def _by_passage(self, intent: str, suspects: Suspects) -> Iterator[int]:
         """Where a passage drifts, the sentence is the one with which it comes to."""
@@ -131,13 +134,16 @@ class _SceneCheck:
             worst = max(suspects.odds.get(at, UNSUSPECTED) for at in span)
             return self._drifts(intent, worst, text)
 
-        for passage in passages(self._reading.scene):
-            rest = passage
+        def drifting(rest: range) -> Iterator[int]:
             while rest and drifts(rest.start, rest.stop):
                 start = rest.start
                 at = rest[bisect_left(rest[:-1], True, key=lambda end: drifts(start, end + 1))]
                 yield at
                 rest = range(at + 1, rest.stop)
+
+        every = passages(self._reading.scene)
+        for found in in_parallel(lambda one: list(drifting(one)), every, self._models.writer):
+            yield from found
 
     def _drifts(self, intent: str, suspicion: float, passage: str) -> bool:
         return DRIFT.odds(suspicion, self._models, self._watch, passage=passage, intent=intent) > 0

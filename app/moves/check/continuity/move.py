@@ -14,6 +14,7 @@ from app.moves.check.continuity.names import misnamings
 from app.moves.check.continuity.pairing import Pair, Pairing, Side
 from app.moves.check.continuity.weighing import odds_of_a_slip
 from app.moves.odds import odds_against
+from app.moves.parallel import in_parallel
 from app.moves.stated_fact import is_lasting, stated_fact
 from app.moves.untruth import is_untrue
 
@@ -57,17 +58,22 @@ class Continuity:
 
     def of(self, scene: Scene, watch: Watch) -> Iterator[Contradiction]:
         """Each sentence once, against what it most surely contradicts."""
-        extent, apart = self._book.extents[scene.id], len(self._claims)
-        for passage in self._book.passages_of(scene):
-            watch.progress(passage.start - extent.start, len(extent))
-            stretch = range(passage.start + apart, passage.stop + apart)
-            surest: dict[int, tuple[float, int]] = {}
-            for later, earlier, odds in self._slips(stretch, scene.id):
-                surest[later] = max((odds, earlier), surest.get(later, (odds, earlier)))
-            for later, (odds, earlier) in sorted(surest.items()):
-                if not self._is_untrue(later) and not self._is_untrue(earlier):
-                    against = self._claims[earlier] if earlier < apart else self._quote(earlier)
-                    yield Contradiction(self._quote(later), against, odds)
+        passages = list(self._book.passages_of(scene))
+        each = in_parallel(lambda one: list(self._in(one, scene)), passages, self._models.writer)
+        for done, found in enumerate(each, 1):
+            yield from found
+            watch.progress(done, len(passages))
+
+    def _in(self, passage: range, scene: Scene) -> Iterator[Contradiction]:
+        apart = len(self._claims)
+        stretch = range(passage.start + apart, passage.stop + apart)
+        surest: dict[int, tuple[float, int]] = {}
+        for later, earlier, odds in self._slips(stretch, scene.id):
+            surest[later] = max((odds, earlier), surest.get(later, (odds, earlier)))
+        for later, (odds, earlier) in sorted(surest.items()):
+            if not self._is_untrue(later) and not self._is_untrue(earlier):
+                against = self._claims[earlier] if earlier < apart else self._quote(earlier)
+                yield Contradiction(self._quote(later), against, odds)
 
     def _slips(self, stretch: range, prose_id: str) -> Iterator[tuple[int, int, float]]:
         for at in stretch:

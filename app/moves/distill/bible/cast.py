@@ -15,6 +15,7 @@ from app.engine.shapes import Text
 from app.moves.asking import Ask
 from app.moves.changes import BibleDraft
 from app.moves.distill.bible.aliases import MAN, WOMAN, Bearer, joined
+from app.moves.parallel import in_parallel
 from app.moves.remembered import chances, line
 
 _KIND = Ask("moves/distill", "kind")
@@ -72,9 +73,12 @@ def cast(book: Book, approved: Sequence[Known], models: Models, watch: Watch) ->
             bearer.kind = MAN
     unsorted = [one for one in bearers if not one.kind and one.mentions >= least]
     unsorted = sorted(unsorted, key=lambda one: -one.mentions)[:_MOST_SORTED]
-    for done, bearer in enumerate(unsorted):
+    kinds = in_parallel(
+        lambda one: _kind(one.usual, usage, models, Silent(watch)), unsorted, models.writer
+    )
+    for done, kind in enumerate(kinds):
         watch.progress(done, len(unsorted))
-        bearer.kind = _kind(bearer.usual, usage, models, Silent(watch))
+        unsorted[done].kind = kind
     found = [one for one in joined(bearers) if one.kind in _KINDS and one.mentions >= least]
     drafts = list(map(_draft, _with_nicknames(found, usage, models, Silent(watch))))
     names = {name for draft in drafts for name in (draft.name, *draft.aliases)}

@@ -22,6 +22,7 @@ from app.engine.shapes import Shape, either
 from app.moves.changes import BibleDraft, CitedFact
 from app.moves.conclusion import says_it_already
 from app.moves.odds import odds_for
+from app.moves.parallel import in_parallel
 from app.moves.stated_fact import stated_fact
 from app.moves.untruth import is_untrue
 from app.voice_card.card import Card
@@ -66,17 +67,24 @@ class FactFinder:
         self.found: dict[str, list[CitedFact]] = {one.name: [] for one in cast}
         """By the entry's name, in the order found."""
 
-    def read(self, passage: range) -> set[str]:
-        """Add a passage's facts to `found`, and give the names of the entries that gained any."""
-        gained = set()
-        for at in passage if self._book.scene_of(passage.start).is_real else ():
-            for name, fact in self._facts(at):
-                known = [one.text for one in self.found[name]]
-                if says_it_already(fact, known, self._models.judge, self._watch) is None:
-                    quote = self._book.quote(at)
-                    self.found[name].append(CitedFact(fact, quote.prose_id, quote.text))
-                    gained.add(name)
-        return gained
+    def read_each(self, passages: Sequence[range]) -> Iterator[tuple[range, set[str]]]:
+        """Add each passage's facts to `found`, and give it with the names that gained any."""
+        for passage, stated in in_parallel(self._stated_in, passages, self._models.writer):
+            yield passage, {name for at, name, fact in stated if self._keep(at, name, fact)}
+
+    def _stated_in(self, passage: range) -> tuple[range, list[tuple[int, str, str]]]:
+        self._watch.poll()
+        real = passage if self._book.scene_of(passage.start).is_real else ()
+        return passage, [(at, name, fact) for at in real for name, fact in self._facts(at)]
+
+    def _keep(self, at: int, name: str, fact: str) -> bool:
+        """Whether the fact is new."""
+        known = [one.text for one in self.found[name]]
+        if says_it_already(fact, known, self._models.judge, self._watch) is not None:
+            return False
+        quote = self._book.quote(at)
+        self.found[name].append(CitedFact(fact, quote.prose_id, quote.text))
+        return True
 
     def _facts(self, at: int) -> Iterator[tuple[str, str]]:
         sentence, before = self._book.texts[at], self._book.before(at, _BEFORE)
