@@ -88,6 +88,8 @@ def _check_scene(
         reports.begin(db, report)
     for outcome in check(text, intents, models, watch, chapter=chapter) if intents else ():
         with run.saving() as db:
+            if _is_superseded(db, report):
+                return
             if isinstance(outcome, Finding):
                 at = Anchor(node.id, outcome.quote, outcome.start)
                 reports.add_drift(
@@ -98,7 +100,14 @@ def _check_scene(
                 db.merge(report)
     report.complete = True
     with run.saving() as db:
-        db.merge(report)
+        if not _is_superseded(db, report):
+            db.merge(report)
+
+
+def _is_superseded(db: Db, report: CheckReport) -> bool:
+    """Whether another check took up the scene while this one was paused in it."""
+    stored = db.get(CheckReport, report.prose_id)
+    return stored is not None and stored.job_id != report.job_id
 
 
 def _chapter(db: Db, node: Node, outline: Outline) -> Chapter:

@@ -13,6 +13,7 @@ from app.jobs import books, project_states
 from app.jobs.run import Finish, Run
 from app.moves.check import Claim, Continuity, Contradiction
 from app.store import findings
+from app.store.database import Db
 from app.store.findings import Against
 from app.store.outline import Outline
 from app.store.tables import AgainstKind
@@ -31,13 +32,21 @@ def task(run: Run, models: Models) -> Finish:
     continuity = Continuity(book, [*facts, *notes], models, run)
     scenes = [scene for scene in book.scenes if scene.id in wanted]
     done, total = 0, sum(len(scene.text) for scene in scenes)
+
+    def add(db: Db, found: Contradiction) -> None:
+        against = _against(found, facts)
+        findings.add(db, run.job, books.anchor(found.quote), against, odds=found.odds)
+
     for scene in scenes:
-        gap = _why_unchecked(scene)
+        gap, here = _why_unchecked(scene), []
         for found in () if gap else continuity.of(scene, Share(run, done, len(scene.text), total)):
+            here.append(found)
             with run.saving() as db:
-                against = _against(found, facts)
-                findings.add(db, run.job, books.anchor(found.quote), against, odds=found.odds)
+                add(db, found)
         with run.saving() as db:
+            # Again, since another pass may have taken them over while this one was paused.
+            for found in here:
+                add(db, found)
             findings.mark_read(db, run.job, scene.id, digest(scene.text), gap)
         done += len(scene.text)
     return lambda db: findings.finish(db, run.job)

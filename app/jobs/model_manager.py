@@ -58,7 +58,8 @@ class ModelManager:
         self.status = ModelStatus()
         self._settings, self._change_counter = settings, change_counter
         self._changed = threading.Condition()
-        self._users = 0
+        self._recalls: list[Callable[[], None]] = []
+        """One for each user of the loaded models."""
         self._switch: _Switch | None = None
         self._last_working: Choice | None = None
         self._listeners: list[Callable[[], None]] = []
@@ -71,6 +72,11 @@ class ModelManager:
     def decided(self) -> bool:
         """False while mentat waits for the writer to choose a model."""
         return self.ready or bool(self.status.step or self.status.trouble)
+
+    @property
+    def settled(self) -> bool:
+        """Whether a model was chosen, and no change of model is under way."""
+        return self.decided and not self.status.step
 
     def on_change(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
@@ -116,29 +122,31 @@ class ModelManager:
         with self._changed:
             self._abandon()
 
-    def settle(self, watch: Watch) -> None:
-        """Wait until no change of model is under way."""
-        with self._changed:
-            while self.status.step:
-                watch.poll()
-                self._changed.wait(_TICK_SECONDS)
-
     @contextmanager
-    def use(self, watch: Watch) -> Iterator[Loaded]:
-        """The loaded models, once there are any. They are not closed until the block ends."""
-        with self._changed:
-            while (loaded := self.status.loaded) is None:
-                if not self.status.step:
-                    raise ModelError(self.status.trouble or "No model has been chosen yet.")
-                watch.poll()
-                self._changed.wait(_TICK_SECONDS)
-            self._users += 1
+    def use(self, watch: Watch, recall: Callable[[], None] = lambda: None) -> Iterator[Loaded]:
+        """The loaded models, once there are any. They are not closed until the block ends.
+
+        `recall` is called when a change of model is waiting for that.
+        """
+        while (loaded := self._lend(recall)) is None:
+            watch.poll()
         try:
             yield loaded
         finally:
             with self._changed:
-                self._users -= 1
+                self._recalls.remove(recall)
                 self._changed.notify_all()
+
+    def _lend(self, recall: Callable[[], None]) -> Loaded | None:
+        """None if a model is still on its way after a moment."""
+        with self._changed:
+            if loaded := self.status.loaded:
+                self._recalls.append(recall)
+            elif self.status.step:
+                self._changed.wait(_TICK_SECONDS)
+            else:
+                raise ModelError(self.status.trouble or "No model has been chosen yet.")
+            return loaded
 
     def close(self) -> None:
         with self._changed:
@@ -221,7 +229,9 @@ class ModelManager:
         with self._changed:
             loaded = self.status.loaded
             self._update(loaded=None)
-            self._changed.wait_for(lambda: self._users == 0)
+            for recall in self._recalls:
+                recall()
+            self._changed.wait_for(lambda: not self._recalls)
         if loaded:
             loaded.close()
 

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from app.context.project_state import ProjectState, SessionTurn
@@ -12,6 +13,7 @@ from app.engine.abilities import Models, Prompt, Writer
 from app.jobs import project_states, records
 from app.jobs.change_counter import ChangeCounter
 from app.jobs.model_manager import ModelManager
+from app.jobs.scheduler import Priority, Scheduler
 from app.moves.interrogate import read_ahead_prompt, standing_prompts
 from app.store import cache_progress, revisions, sessions
 from app.store.database import Store
@@ -37,16 +39,18 @@ class Prefetcher(Watch):
     """Works towards one goal at a time, and drops it the moment that anything changes."""
 
     def __init__(
-        self, store: Store, model_manager: ModelManager, change_counter: ChangeCounter
+        self,
+        store: Store,
+        model_manager: ModelManager,
+        change_counter: ChangeCounter,
+        scheduler: Scheduler,
     ) -> None:
         self.fraction: float | None = None
         """How far a long reading has got, while there is one."""
-        self._store, self._model_manager, self._change_counter = (
-            store,
-            model_manager,
-            change_counter,
-        )
+        self._store, self._model_manager = store, model_manager
+        self._change_counter, self._scheduler = change_counter, scheduler
         self._expected: Expected | None = None
+        self._read_during_long_work: Expected | None = None
         self._done: dict[str, tuple[Writer, Prompt]] = {}
         self._bell = threading.Event()
         self._closing = False
@@ -111,9 +115,11 @@ class Prefetcher(Watch):
     def _catch_up(self, models: Models) -> bool:
         """Whether the model is then free for other work."""
         with self._store.read() as db:
-            if records.live(db):
-                self._done.pop("session", None)
-                return False
+            is_busy = bool(records.live(db))
+        if is_busy:
+            self._done.pop("session", None)
+            self._read_what_is_typed(models)
+            return False
         self._forget(models)
         for number, prompt in enumerate(standing_prompts(models)):
             self._read(f"examples {number}", prompt, models)
@@ -121,18 +127,30 @@ class Prefetcher(Watch):
             self._read_project(expected, models)
         return not self._bell.wait(_QUIET_SECONDS)
 
-    def _read_project(self, expected: Expected, models: Models) -> None:
+    def _read_what_is_typed(self, models: Models) -> None:
+        """Long work pauses for this, since a reply is about to be asked for."""
+        expected = self._expected
+        is_new = expected is not self._read_during_long_work
+        if expected and expected.typed and is_new and self._scheduler.highest is Priority.LONG:
+            with closing(self._scheduler.claim(Priority.SOON)):
+                self._scheduler.wait_for_handover()
+                self._read_as_it_stands(expected, models)
+            self._read_during_long_work = expected
+
+    def _read_as_it_stands(
+        self, expected: Expected, models: Models
+    ) -> tuple[project_states.LoadedState, list[SessionTurn]]:
         with self._store.read() as db:
             taken = project_states.take(db, expected.project_id)
             stored = sessions.turns(db, expected.session_id or "")
             turns = project_states.conversation(db, stored, models.writer.window)
+        typed = SessionTurn(Role.WRITER, expected.typed, clock=taken.clock)
+        self._read_both(taken.project_state, turns, typed, models)
+        return taken, turns
+
+    def _read_project(self, expected: Expected, models: Models) -> None:
+        taken, turns = self._read_as_it_stands(expected, models)
         project_state = taken.project_state
-        self._read_both(
-            project_state,
-            turns,
-            SessionTurn(Role.WRITER, expected.typed, clock=taken.clock),
-            models,
-        )
         if project_state.read == project_state.entries:
             return
         if project_state.read is not None:

@@ -40,6 +40,8 @@ _SUGGESTERS = {
     Request.AMEND: amendment.suggest,
     Request.SPAR: sparring.suggest,
 }
+LONG = (Request.SORT, Request.MERGE, Request.SECTIONS)
+"""These take longer the more notes there are."""
 _READ_AFRESH = (Request.SORT, Request.MERGE, Request.OUTLINE, Request.SECTIONS, Request.AMEND)
 """These read every record that they depend on, so the session's note is no part of their base."""
 _NOT_UNDERSTOOD = (
@@ -71,6 +73,8 @@ def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
 
 def carry_out(want: Request, text: str, until: int | None, run: Run, models: Models) -> Finish:
     """`until` is the position of the session's last turn that the request refers to."""
+    if want in LONG:
+        run.become_long()
     with run.store.read() as db:
         stored = sessions.turns(db, run.job.subject_id or "")
         turns = project_states.turns(

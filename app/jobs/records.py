@@ -53,6 +53,11 @@ def cancel(job: Job) -> Job:
     return job
 
 
+def requeue(job: Job) -> None:
+    if job.live:
+        job.state, job.attempts = JobState.QUEUED, 0
+
+
 def recover(db: Db) -> None:
     """Start again what a stop cut short, unless it keeps stopping without making headway.
 

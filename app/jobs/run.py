@@ -1,8 +1,8 @@
 """A job while it runs."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from app.core.errors import Cancelled
@@ -10,6 +10,7 @@ from app.core.watch import Watch
 from app.core.words import JobState, Phase
 from app.jobs.change_counter import ChangeCounter
 from app.jobs.pace import Pace
+from app.jobs.scheduler import Claim, Priority
 from app.store.database import Db, Store, find
 from app.store.tables import Job
 
@@ -17,17 +18,30 @@ Finish: TypeAlias = Callable[[Db], dict[str, Any]]
 """Stores what a job made and gives its result, in the transaction that marks the job done."""
 
 
+@dataclass(frozen=True)
+class Plan:
+    priority: Priority
+    lane: Hashable
+    """The jobs of one lane run one at a time, oldest first."""
+
+
+class Requeued(Cancelled):
+    """The job has been stopped, and is to start again later."""
+
+
 class Run(Watch):
     """Phase and progress live here, in memory. What the writer has been shown is on disk."""
 
-    def __init__(self, job: Job, store: Store, change_counter: ChangeCounter) -> None:
-        self.job = job
+    def __init__(
+        self, job: Job, lane: Hashable, claim: Claim, store: Store, change_counter: ChangeCounter
+    ) -> None:
+        self.job, self.lane, self.claim = job, lane, claim
         self.store = store
         self.phase = Phase.READING
         self.fraction: float | None = None
-        self.stop = threading.Event()
         self._change_counter = change_counter
-        self._pace = Pace()
+        self._pace = Pace(claim.seconds)
+        self._is_model_recalled = False
         self._headway = job.headway
 
     @property
@@ -35,8 +49,26 @@ class Run(Watch):
         return None if self.fraction is None else self._pace.seconds_left()
 
     def poll(self) -> None:
-        if self.stop.is_set():
-            raise Cancelled
+        """Outside a transaction and a model's call, this is where the job pauses."""
+        self.claim.poll()
+
+    def stop(self) -> None:
+        self.claim.stop(Cancelled)
+
+    def give_back_the_model(self) -> None:
+        """A job that can be paused starts again on the next model. Any other soon ends."""
+        self._is_model_recalled = True
+        if self.claim.priority is not Priority.NOW:
+            self.claim.stop(Requeued)
+
+    def become_long(self) -> None:
+        """For a job whose size is known only once it has begun. It frees its lane."""
+        if self.claim.priority is not Priority.LONG:
+            self.lane = self.job.id
+            self.claim.lower(Priority.LONG)
+            if self._is_model_recalled:
+                raise Requeued
+            self.store.catch_up()  # Every commit wakes the runner.
 
     def progress(self, done: int, total: int) -> None:
         self.poll()
@@ -66,7 +98,7 @@ class Run(Watch):
     @contextmanager
     def saving(self) -> Iterator[Db]:
         """A transaction that is refused once the job has been cancelled or deleted."""
-        with self.store.write() as db:
+        with self.claim.unpaused(), self.store.write() as db:
             if not ((job := db.get(Job, self.job.id)) and job.live):
                 raise Cancelled
             yield db

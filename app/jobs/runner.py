@@ -1,8 +1,8 @@
-"""Takes stored jobs in order and sees each to its end."""
+"""Starts each stored job once its lane is free, and sees it to its end on a thread of its own."""
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -10,8 +10,9 @@ from app.core.errors import Cancelled, StoreError, foreseen
 from app.core.words import JobState
 from app.jobs import records
 from app.jobs.change_counter import ChangeCounter
-from app.jobs.run import Finish, Run
-from app.store.database import Store, find
+from app.jobs.run import Finish, Plan, Requeued, Run
+from app.jobs.scheduler import Scheduler
+from app.store.database import Db, Store, find
 from app.store.tables import Job
 
 log = logging.getLogger(__name__)
@@ -21,36 +22,40 @@ Task: TypeAlias = Callable[[Run], Finish]
 
 
 @dataclass(frozen=True)
-class Lane:
-    """Kinds of job that wait for one another. A reply never waits behind a novel's check."""
-
-    tasks: Mapping[str, Task]
-    is_open: Callable[[], bool] = lambda: True
+class Kind:
+    task: Task
+    can_start: Callable[[], bool] = lambda: True
 
 
 _STORE_RETRY_SECONDS = 2
 
 
 class Runner:
-    def __init__(self, store: Store, change_counter: ChangeCounter, lanes: Sequence[Lane]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        change_counter: ChangeCounter,
+        scheduler: Scheduler,
+        kinds: Mapping[str, Kind],
+        plan: Callable[[Db, Job], Plan],
+    ) -> None:
         self.running: dict[str, Run] = {}
-        self._store, self._change_counter = store, change_counter
-        self._closing = threading.Event()
-        self._bells = [threading.Event() for _ in lanes]
-        self._threads = [
-            threading.Thread(target=self._serve, args=work, name="jobs", daemon=True)
-            for work in zip(lanes, self._bells, strict=True)
-        ]
+        self._store, self._change_counter, self._scheduler = store, change_counter, scheduler
+        self._kinds, self._plan = kinds, plan
+        self._queued: dict[str, Plan] = {}
+        self._threads: dict[str, threading.Thread] = {}
+        self._ended: list[Run] = []
+        self._bell, self._closing = threading.Event(), threading.Event()
+        self._dispatcher = threading.Thread(target=self._dispatch, name="jobs", daemon=True)
 
     def start(self) -> None:
         self._store.defer(records.recover)
         self._store.catch_up()
-        for thread in self._threads:
-            thread.start()
+        self._dispatcher.start()
+        self.wake()
 
     def wake(self) -> None:
-        for bell in self._bells:
-            bell.set()
+        self._bell.set()
 
     def cancel(self, job_id: str) -> Job:
         """Nothing that the job makes afterwards is kept. It needs no room on the disk."""
@@ -60,7 +65,7 @@ class Runner:
             return job
         self._store.defer(lambda db: (now := db.get(Job, job_id)) and records.cancel(now))
         if run := self.running.get(job_id):
-            run.stop.set()
+            run.stop()
         self._store.catch_up()
         with self._store.read() as db:
             return find(db, Job, job_id)
@@ -68,46 +73,88 @@ class Runner:
     def close(self) -> None:
         """Running jobs stay marked as running, for the next start to take up."""
         self._closing.set()
-        for run in list(self.running.values()):
-            run.stop.set()
         self.wake()
-        for thread in self._threads:
-            thread.join()
+        self._dispatcher.join()
+        for run in self.running.values():
+            run.stop()
+        for run in list(self.running.values()):
+            self._clear_away(run)
+            run.claim.close()
 
-    def _serve(self, lane: Lane, bell: threading.Event) -> None:
-        while not self._closing.is_set():
-            bell.clear()
+    def _dispatch(self) -> None:
+        while self._bell.wait():
+            self._bell.clear()
+            if self._closing.is_set():
+                return
+            ended = [self._ended.pop() for _ in range(len(self._ended))]
+            for run in ended:
+                self._clear_away(run)
             try:
-                if not self._take_next(lane) and not self._closing.is_set():
-                    bell.wait()
+                self._start_what_can()
             except StoreError as error:
-                log.warning("%s", error)
-                self._closing.wait(_STORE_RETRY_SECONDS)
+                self._wait_out(error)
+                self.wake()
+            # Only now, or long work would resume for a moment between one job and the next.
+            for run in ended:
+                run.claim.close()
 
-    def _take_next(self, lane: Lane) -> bool:
-        """Whether there was a job to run."""
+    def _clear_away(self, run: Run) -> None:
+        self._threads.pop(run.job.id).join()
+        del self.running[run.job.id]
+
+    def _start_what_can(self) -> None:
+        earlier = self._queued
         with self._store.read() as db:
-            job = next((job for job in records.live(db) if job.kind in lane.tasks), None)
-        if job is None or not lane.is_open():
-            return False
-        run = self.running[job.id] = Run(job, self._store, self._change_counter)
+            jobs = [
+                job
+                for job in records.live(db)
+                if job.id not in self.running and job.kind in self._kinds
+            ]
+            self._queued = {job.id: earlier.get(job.id) or self._plan(db, job) for job in jobs}
+        taken = {run.lane for run in self.running.values()}
+        for job in jobs:
+            lane = self._queued[job.id].lane
+            if lane not in taken and self._kinds[job.kind].can_start():
+                self._start(job, self._queued.pop(job.id), is_new=job.id not in earlier)
+            taken.add(lane)
+
+    def _start(self, job: Job, plan: Plan, *, is_new: bool) -> None:
+        """One that was queued behind others goes last, so that a full lane starves no other."""
+        claim = self._scheduler.claim(plan.priority, first=is_new)
+        run = self.running[job.id] = Run(job, plan.lane, claim, self._store, self._change_counter)
+        self._threads[job.id] = threading.Thread(
+            target=self._work, args=[run], name=f"{job.kind} job", daemon=True
+        )
+        self._threads[job.id].start()
+
+    def _work(self, run: Run) -> None:
         try:
-            self._see_through(run, lane.tasks[job.kind])
+            self._see_through(run, self._kinds[run.job.kind].task)
+        except StoreError as error:
+            run.claim.close()
+            self._wait_out(error)
         finally:
-            del self.running[job.id]
-        return True
+            self._ended.append(run)
+            self.wake()
+
+    def _wait_out(self, error: StoreError) -> None:
+        log.warning("%s", error)
+        self._closing.wait(_STORE_RETRY_SECONDS)
 
     def _see_through(self, run: Run, task: Task) -> None:
         try:
-            if self._closing.is_set():
-                raise Cancelled
             if run.job.state is JobState.RUNNING:
                 raise StoreError("This could not be saved. Is the disk full?")
+            run.poll()
             finish = task(run)
             with run.saving() as db:
                 run.poll()
                 job = find(db, Job, run.job.id)
                 job.result, job.state = finish(db), JobState.DONE
+        except Requeued:
+            with self._store.write() as db:
+                if job_now := db.get(Job, run.job.id):
+                    records.requeue(job_now)
         except Cancelled:
             pass
         except Exception as error:

@@ -24,6 +24,7 @@ from app.jobs import (
     examining,
     importing,
     interrogating,
+    priorities,
     proposing,
 )
 from app.jobs.change_counter import ChangeCounter
@@ -36,8 +37,10 @@ from app.jobs.propose import tool as tool_job
 from app.jobs.reopening import Reopening
 from app.jobs.retry_seeds import reseeded
 from app.jobs.run import Finish, Run
-from app.jobs.runner import Lane, Runner, Task
-from app.jobs.transcribing import Dictating
+from app.jobs.runner import Kind, Runner
+from app.jobs.scheduled_models import scheduled
+from app.jobs.scheduler import Scheduler
+from app.jobs.transcribing import FILE, LIVE, Dictating
 from app.proposals import conflicting_intents
 from app.proposals import tool as tool_proposal
 from app.speech.speech_service import SpeechService
@@ -58,6 +61,7 @@ class Services:
     backups: Backups
     change_counter: ChangeCounter
     model_manager: ModelManager
+    scheduler: Scheduler
     runner: Runner
     prefetcher: Prefetcher
     uploads: Uploads
@@ -68,43 +72,39 @@ class Services:
     reopening: Reopening = field(default_factory=Reopening)
 
 
-def _lanes(model_manager: ModelManager, uploads: Uploads, toolbox: Toolbox) -> list[Lane]:
-    def on_models(move: Callable[[Run, Models], Finish]) -> Task:
+def _kinds(
+    model_manager: ModelManager, uploads: Uploads, toolbox: Toolbox, dictating: Dictating
+) -> dict[str, Kind]:
+    def on_models(move: Callable[[Run, Models], Finish]) -> Kind:
         def task(run: Run) -> Finish:
-            with model_manager.use(run) as loaded:
+            with model_manager.use(run, run.give_back_the_model) as loaded:
                 run.begin(loaded.name)
                 if run.job.project_id:
                     with run.store.read() as db:
                         get(db, Project, run.job.project_id)  # Refused if it is now in the trash.
-                return move(run, reseeded(loaded.models, run.job.request.get("retries", 0)))
+                models = reseeded(loaded.models, run.job.request.get("retries", 0))
+                return move(run, scheduled(models, run.claim))
 
-        return task
+        return Kind(task, lambda: model_manager.ready or model_manager.settled)
 
-    talking = {
-        Move.INTERROGATE.value: on_models(partial(interrogating.task, toolbox)),
-        Move.DISTILL.value: on_models(distilling.task),
-        Move.PROPOSE.value: on_models(partial(proposing.task, toolbox)),
-    }
-    reading: dict[str, Task] = {
-        Move.CHECK.value: on_models(checking.task),
-        BookPass.CONSEQUENCES.value: on_models(consequences.task),
-        BookPass.ARGUMENT.value: on_models(argument.task),
+    return {
+        Move.INTERROGATE: on_models(partial(interrogating.task, toolbox)),
+        Move.DISTILL: on_models(distilling.task),
+        Move.PROPOSE: on_models(partial(proposing.task, toolbox)),
+        Move.CHECK: on_models(checking.task),
+        BookPass.BIBLE: on_models(bible.task),
+        BookPass.CONTINUITY: on_models(continuity.task),
+        BookPass.CONSEQUENCES: on_models(consequences.task),
+        BookPass.ARGUMENT: on_models(argument.task),
         dictation.KIND: on_models(dictation.task),
-        examining.KIND: partial(examining.task, model_manager),
+        conflicting_intents.JOB: on_models(conflict_recheck.task),
+        # If a change of model is under way, it is the new one that sits the exam.
+        examining.KIND: Kind(partial(examining.task, model_manager), lambda: model_manager.settled),
+        tool_proposal.JOB: Kind(partial(tool_job.run_task, toolbox)),
+        importing.KIND: Kind(partial(importing.task, uploads)),
+        LIVE: Kind(dictating.task),
+        FILE: Kind(dictating.task),
     }
-    # Each can take many minutes, so neither waits for the other, and no check waits for them.
-    passes = [
-        {BookPass.BIBLE.value: on_models(bible.task)},
-        {BookPass.CONTINUITY.value: on_models(continuity.task)},
-    ]
-    # An approval waits for this, so it waits behind nothing.
-    approving = {conflicting_intents.JOB: on_models(conflict_recheck.task)}
-    on_a_model = [
-        Lane(tasks, is_open=lambda: model_manager.decided)
-        for tasks in (talking, reading, *passes, approving)
-    ]
-    calls_in_turn = Lane({tool_proposal.JOB: partial(tool_job.run_task, toolbox)})
-    return [*on_a_model, calls_in_turn, Lane({importing.KIND: partial(importing.task, uploads)})]
 
 
 @contextmanager
@@ -126,12 +126,11 @@ def open_services(data: Path, loader: Loader) -> Iterator[Services]:
 
         model_manager = ModelManager(loader, settings, change_counter)
         stack.callback(model_manager.close)
-        speech_service = SpeechService(loader.library)
-        dictating = Dictating(store, Recordings(data), speech_service)
-        runner = Runner(
-            store, change_counter, [*_lanes(model_manager, uploads, toolbox), *dictating.lanes]
-        )
-        prefetcher = Prefetcher(store, model_manager, change_counter)
+        speech_service, scheduler = SpeechService(loader.library), Scheduler()
+        dictating = Dictating(store, Recordings(data), speech_service, scheduler)
+        kinds = _kinds(model_manager, uploads, toolbox, dictating)
+        runner = Runner(store, change_counter, scheduler, kinds, priorities.plan)
+        prefetcher = Prefetcher(store, model_manager, change_counter, scheduler)
         eraser = Eraser(store, backups, dictating.recordings, uploads, model_manager, prefetcher)
         eraser.resume()
         store.on_commit(backups.changed)
@@ -148,6 +147,7 @@ def open_services(data: Path, loader: Loader) -> Iterator[Services]:
             backups,
             change_counter,
             model_manager,
+            scheduler,
             runner,
             prefetcher,
             uploads,

@@ -1,17 +1,20 @@
 """A recording arrives, whole or in pieces, and is transcribed as a job."""
 
+import secrets
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from app.core.errors import Cancelled, Conflict, Invalid, MentatError, NotFound
-from app.core.spoken import written
+from app.core.spoken import Transcript, written
 from app.jobs import records
 from app.jobs.propose import dictation as dictation_job
 from app.jobs.run import Finish, Run
-from app.jobs.runner import Lane
+from app.jobs.scheduler import Priority, Scheduler
 from app.speech.commands import HINTED
 from app.speech.hints import Hints, Underway
 from app.speech.names import capitalised_in
@@ -27,6 +30,10 @@ LIVE = "dictation"
 FILE = "transcription"
 
 _MOST_FOLLOWED = 8
+_LONGEST_GAP_SECONDS = 2
+"""Between the pieces of a recording that is still being made."""
+_LONGEST_PAUSE_SECONDS = 10
+"""After so long a silence, an open microphone no longer holds up other work."""
 
 
 @dataclass
@@ -38,10 +45,16 @@ class _Followed:
 
 
 class Dictating:
-    def __init__(self, store: Store, recordings: Recordings, speech_service: SpeechService) -> None:
+    def __init__(
+        self,
+        store: Store,
+        recordings: Recordings,
+        speech_service: SpeechService,
+        scheduler: Scheduler,
+    ) -> None:
         self.recordings = recordings
-        self.lanes = [Lane({kind: self._transcribe}) for kind in (LIVE, FILE)]
-        self._store, self._speech_service = store, speech_service
+        self._store, self._speech_service, self._scheduler = store, speech_service, scheduler
+        self._has_a_long_recording = False
         self._followed: dict[str, _Followed] = {}
         self._bell, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._follow, name="dictation", daemon=True)
@@ -111,16 +124,19 @@ class Dictating:
                 raise NotFound("This dictation's project was deleted for good.")
             return jobs[-1]
 
-    def _transcribe(self, run: Run) -> Finish:
+    def task(self, run: Run) -> Finish:
         run.begin()
         dictation_id = run.job.subject_id or ""
         followed = self._followed.pop(dictation_id, _Followed())
-        transcript = self._speech_service.transcribe(
-            self.recordings.path(dictation_id),
-            followed.hints or self._hints(dictation_id, followed),
-            run,
-            followed=run.job.kind == LIVE,
-        )
+        self._bell.set()
+        path = self.recordings.path(dictation_id)
+        hints = followed.hints or self._hints(dictation_id, followed)
+        if run.claim.priority is Priority.LONG:
+            transcript = self._transcribe_with_pauses(path, hints, run)
+        else:
+            # A long recording keeps the transcriber of files, so a short one takes the other.
+            as_live = run.job.kind == LIVE or self._has_a_long_recording
+            transcript = self._speech_service.transcribe(path, hints, run, followed=as_live)
 
         def finish(db: Db) -> dict[str, Any]:
             dictation = find(db, Dictation, dictation_id)
@@ -138,6 +154,17 @@ class Dictating:
 
         return finish
 
+    def _transcribe_with_pauses(self, path: Path, hints: Hints, run: Run) -> Transcript:
+        speech_service, hints = self._speech_service, replace(hints, attempt=secrets.token_hex())
+        transcribe = partial(speech_service.transcribe, path, hints, followed=False)
+        self._has_a_long_recording = True
+        try:
+            return run.claim.call(
+                transcribe, run, resumes=True, while_paused=speech_service.files_suspended
+            )
+        finally:
+            self._has_a_long_recording = False
+
     def _hints(self, dictation_id: str, followed: _Followed) -> Hints:
         with self._store.read() as db:
             dictation = find(db, Dictation, dictation_id)
@@ -148,16 +175,31 @@ class Dictating:
         return Hints(names, language, bool(chosen), HINTED if followed.hands_free else ())
 
     def _follow(self) -> None:
-        """Only a head start: whatever goes wrong here, the job meets it again and reports it."""
-        while self._bell.wait() and not self._closing.is_set():
-            self._bell.clear()
-            for dictation_id, followed in list(self._followed.items()):
-                if followed.has_grown:
-                    followed.has_grown = False
-                    with suppress(MentatError, Cancelled):
-                        followed.hints = followed.hints or self._hints(dictation_id, followed)
-                        path = self.recordings.path(dictation_id)
-                        followed.underway = self._speech_service.follow(path, followed.hints)
+        """Other work pauses for as long as somebody speaks, and not piece by piece."""
+        while not self._closing.is_set():
+            if self._hears_speech(within=None):
+                with closing(self._scheduler.claim(Priority.NOW)):
+                    while not self._closing.is_set() and self._hears_speech(_LONGEST_GAP_SECONDS):
+                        pass
+
+    def _hears_speech(self, within: float | None) -> bool:
+        """Wait for new pieces, hear them, and say whether anybody is speaking in them.
+
+        Only a head start: whatever goes wrong here, the job meets it again and reports it.
+        """
+        if not self._bell.wait(within):
+            return False
+        self._bell.clear()
+        is_speaking = False
+        for dictation_id, followed in list(self._followed.items()):
+            if followed.has_grown:
+                followed.has_grown = False
+                with suppress(MentatError, Cancelled):
+                    followed.hints = followed.hints or self._hints(dictation_id, followed)
+                    path = self.recordings.path(dictation_id)
+                    followed.underway = self._speech_service.follow(path, followed.hints)
+                    is_speaking |= followed.underway.pause < _LONGEST_PAUSE_SECONDS
+        return is_speaking
 
 
 def keep_as_note(db: Db, dictation: Dictation) -> Dictation:

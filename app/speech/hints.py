@@ -13,6 +13,8 @@ class Hints:
     insists: bool = False
     commands: tuple[str, ...] = ()
     """What may be said on its own, with no sentence to be understood by."""
+    attempt: str = ""
+    """If a transcription with this name was stopped, this one goes on from there."""
 
 
 @dataclass(frozen=True)

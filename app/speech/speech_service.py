@@ -1,8 +1,11 @@
 """Transcription and speech synthesis for jobs and routes. It owns their model processes."""
 
 import logging
+import os
+import signal
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from app.core import limits
@@ -69,6 +72,20 @@ class SpeechService(Watch):
         transcriber = self._live_transcriber if followed else self._file_transcriber
         transcript: Transcript = transcriber.call("transcribe", path, hints, watch=watch)
         return transcript
+
+    @contextmanager
+    def files_suspended(self) -> Iterator[None]:
+        """Whisper cannot be interrupted for many seconds at a time, so its process is."""
+        self._signal_the_file_transcriber(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._signal_the_file_transcriber(signal.SIGCONT)
+
+    def _signal_the_file_transcriber(self, number: signal.Signals) -> None:
+        if pid := self._file_transcriber.pid:
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
 
     def clip(self, path: Path, start: float, end: float) -> bytes:
         sound: bytes = self._live_transcriber.call("clip", path, start, end, watch=self)

@@ -44,6 +44,7 @@ class Transcriber:
     def __init__(self, folder: Path, watch: Watch) -> None:
         self._folder = folder
         self._hearings: dict[Path, _Transcription] = {}
+        self._attempt = "", _Transcription()
 
     @cached_property
     def _whisper(self) -> Whisper:
@@ -69,7 +70,7 @@ class Transcriber:
         """Hear a finished recording, from wherever `follow` got to."""
         stated = audio.stated_seconds(path)
         _require_within_limit(stated)
-        lead, hearing = self._lead(hints), self._hearings.pop(path, _Transcription())
+        lead, hearing = self._lead(hints), self._so_far(path, hints.attempt)
         for unheard, is_last in _unheard(path, hearing):
             _require_within_limit(unheard.end / RATE)
             watch.progress(hearing.settled, max(int(stated * RATE), unheard.end) if stated else 0)
@@ -91,6 +92,11 @@ class Transcriber:
             if (wanted := wanted - len(block)) <= 0:
                 break
         return audio.wav(audio.joined(blocks), _CLIP_RATE)
+
+    def _so_far(self, path: Path, attempt: str) -> _Transcription:
+        if not attempt or attempt != self._attempt[0]:
+            self._attempt = attempt, self._hearings.pop(path, _Transcription())
+        return self._attempt[1]
 
     def _lead(self, hints: Hints) -> Lead:
         knows = self._whisper.knows

@@ -115,9 +115,10 @@ def _drop_earlier(db: Db, job: Job, *where: Any) -> None:
 def finish(db: Db, job: Job) -> dict[str, Any]:
     """The result of a continuity, consequences or argument job, as the API gives it."""
     project_id = job.project_id or ""
-    if job.kind != BookPass.CONTINUITY:
-        _drop_earlier(db, job)
     outline = Outline.of(db, project_id)
+    if job.kind == BookPass.CONTINUITY:
+        return _continuity(db, job, outline)
+    _drop_earlier(db, job)
     found = [
         one for one in of(db, outline, project_id, job.kind, job.subject_id) if one.job_id == job.id
     ]
@@ -128,11 +129,23 @@ def finish(db: Db, job: Job) -> dict[str, Any]:
             "intents": _broken(broken, AgainstKind.INTENT),
             "facts": _broken(broken, AgainstKind.FACT),
         }
-    result = {"findings": [described(one) for one in found if not one.settled]}
-    if job.kind == BookPass.CONTINUITY:
-        gaps = coverage.gaps(db, project_id, outline.under(job.subject_id))
-        result["unchecked"] = [{"prose_id": gap.node.id, "reason": gap.reason} for gap in gaps]
-    return result
+    return {"findings": [described(one) for one in found if not one.settled]}
+
+
+def _continuity(db: Db, job: Job, outline: Outline) -> dict[str, Any]:
+    """A scene that another pass has read since this one did has that pass's findings."""
+    project_id = job.project_id or ""
+    gaps = coverage.gaps(db, project_id, outline.under(job.subject_id))
+    unread = {gap.node.id for gap in gaps}
+    found = [
+        one
+        for one in of(db, outline, project_id, job.kind, job.subject_id)
+        if one.job_id == job.id or one.prose_id not in unread
+    ]
+    return {
+        "findings": [described(one) for one in found if not one.settled],
+        "unchecked": [{"prose_id": gap.node.id, "reason": gap.reason} for gap in gaps],
+    }
 
 
 def described(finding: Finding) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from app.core.words import JobState
 from app.jobs import records
 from app.jobs.change_counter import ChangeCounter
 from app.jobs.run import Run
+from app.jobs.scheduler import Priority, Scheduler
 from app.store.database import add
 from app.store.tables import Job
 from tests import harness
@@ -97,7 +98,8 @@ def test_a_job_is_given_up_only_when_it_keeps_stopping_without_headway(store):
 
     def state_after_stopping_at(done):
         with store.read() as db:
-            run = Run(db.get(Job, job.id), store, ChangeCounter())
+            claim = Scheduler().claim(Priority.LONG)
+            run = Run(db.get(Job, job.id), "lane", claim, store, ChangeCounter())
         run.begin()
         for step in range(done + 1):
             run.progress(step, 1000)

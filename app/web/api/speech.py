@@ -1,5 +1,6 @@
 """Dictation and reading aloud."""
 
+from contextlib import closing
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from app.core import limits
 from app.core.datetimes import Moment
 from app.core.errors import NotFound
 from app.exchange.naming import file_name, legible, stem
+from app.jobs.scheduler import Priority
 from app.jobs.services import Services
 from app.speech import media, speech_service
 from app.store import dictations
@@ -168,9 +170,9 @@ def hear_sentence(id: str, number: int, db: ReadOnlyDb, services: TheServices) -
 
 @router.post("/speech", response_class=Response)
 def speak(body: Speech, services: TheServices) -> Response:
-    return Response(
-        services.speech_service.say(body.text, body.voice, body.pace), media_type="audio/wav"
-    )
+    with closing(services.scheduler.claim(Priority.NOW)):
+        sound = services.speech_service.say(body.text, body.voice, body.pace)
+    return Response(sound, media_type="audio/wav")
 
 
 @router.post("/speech/script")
