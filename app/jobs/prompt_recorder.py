@@ -12,6 +12,7 @@ from typing import Any, cast
 from app.core.watch import Watch
 from app.engine.abilities import Judge, Models, Prompt, Verdict, Writer
 from app.engine.shapes import Shape
+from app.jobs.wrapped_model import WrappedModel
 from app.store.prompt_log import PromptLog
 
 _HELD_BACK = "(Its last attempt, which was held back.)"
@@ -60,20 +61,10 @@ class PromptRecorder:
         )
 
 
-class _Recorded:
-    """Behaves as the model does, and counts as the same one wherever results are remembered."""
-
-    def __init__(self, model: Any, recorder: PromptRecorder) -> None:
-        self._model, self._recorder = model, recorder
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._model, name)
-
-    def __hash__(self) -> int:
-        return hash(self._model)
-
-    def __eq__(self, other: object) -> bool:
-        return self._model is getattr(other, "_model", other)
+class _Recorded(WrappedModel):
+    def __init__(self, model: object, recorder: PromptRecorder) -> None:
+        super().__init__(model)
+        self._recorder = recorder
 
 
 class _RecordedWriter(_Recorded):

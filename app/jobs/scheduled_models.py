@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any, cast
@@ -11,6 +11,7 @@ from app.core.watch import Watch
 from app.engine.abilities import Judge, Models, Prompt, Verdict, Writer
 from app.engine.shapes import Shape
 from app.jobs.scheduler import Claim, Priority
+from app.jobs.wrapped_model import WrappedModel
 
 _MOST_PIECES = 4000
 """A model that ignores its shape is not waited out."""
@@ -24,27 +25,26 @@ def scheduled(models: Models, claim: Claim) -> Models:
     )
 
 
-@dataclass(frozen=True)
-class _ScheduledWriter:
+class _Scheduled(WrappedModel):
+    def __init__(self, model: object, claim: Claim) -> None:
+        super().__init__(model)
+        self._claim = claim
+
+
+class _ScheduledWriter(_Scheduled):
     """An answer is handed over only when it is whole, so a paused job never holds the model."""
-
-    writer: Writer
-    claim: Claim
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.writer, name)
 
     def write(
         self, prompt: Prompt, shape: Shape, watch: Watch, **sampling: Any
     ) -> Generator[str, None, None]:
         def whole(watch: Watch) -> list[str]:
-            with closing(self.writer.write(prompt, shape, watch, **sampling)) as pieces:
+            with closing(self._model.write(prompt, shape, watch, **sampling)) as pieces:
                 return list(islice(pieces, _MOST_PIECES))
 
-        if self.claim.priority is Priority.NOW:
-            yield from self.writer.write(prompt, shape, watch, **sampling)
+        if self._claim.priority is Priority.NOW:
+            yield from self._model.write(prompt, shape, watch, **sampling)
         else:
-            yield from self.claim.call(whole, watch)
+            yield from self._claim.call(whole, watch)
 
     def choose(
         self, prompt: Prompt, tails: Sequence[str], labels: Sequence[str], watch: Watch
@@ -52,30 +52,27 @@ class _ScheduledWriter:
         rows: list[list[float]] = []
 
         def the_rest(watch: Watch) -> None:
-            for row in self.writer.choose(prompt, tails[len(rows) :], labels, watch):
+            for row in self._model.choose(prompt, tails[len(rows) :], labels, watch):
                 rows.append(row)
 
-        self.claim.call(the_rest, watch)
+        self._claim.call(the_rest, watch)
         yield from rows
 
 
-@dataclass(frozen=True)
-class _ScheduledJudge:
+class _ScheduledJudge(_Scheduled):
     """The judge remembers each answer as it comes, so a call that is made again loses nothing."""
 
-    judge: Judge
-    claim: Claim
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.judge, name)
+    _model: Judge
 
     def weigh(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
-        return self.claim.call(partial(self.judge.weigh, pairs), watch, resumes=True)
+        return self._claim.call(partial(self._model.weigh, pairs), watch, resumes=True)
 
     def nearness(
         self, texts: Sequence[str], others: Sequence[str], watch: Watch
     ) -> list[list[float]]:
-        return self.claim.call(partial(self.judge.nearness, texts, others), watch, resumes=True)
+        return self._claim.call(partial(self._model.nearness, texts, others), watch, resumes=True)
 
     def relevance(self, query: str, passages: Sequence[str], watch: Watch) -> list[float]:
-        return self.claim.call(partial(self.judge.relevance, query, passages), watch, resumes=True)
+        return self._claim.call(
+            partial(self._model.relevance, query, passages), watch, resumes=True
+        )

@@ -12,6 +12,8 @@ from app.core.watch import Watch
 from app.engine.abilities import Message, Models
 from app.engine.local import LocalWriter
 from app.engine.shapes import Text
+from app.jobs.prompt_recorder import PromptRecorder
+from app.jobs.retry_seeds import reseeded
 from app.jobs.scheduled_models import scheduled
 from app.jobs.scheduler import SLICE_SECONDS, Priority, Scheduler
 from tests.harness import until
@@ -140,6 +142,16 @@ def test_a_preempted_choice_goes_on_from_the_tail_that_it_had_reached(scheduler)
     assert len(list(writer.choose(PROMPT, "abcd", ("yes", "no"), watch))) == 4
     assert [asked[-1].text[-1] for asked in models.writer.choices] == list("abcd")
     assert watch.interruptions == 1
+
+
+def test_a_model_is_the_same_one_under_any_wrappers_wherever_results_are_remembered(scheduler):
+    models = scripted()
+    one, other = (
+        PromptRecorder(scheduled(reseeded(models, retries), scheduler.claim(NOW))).models.writer
+        for retries in (0, 1)
+    )
+    assert len({models.writer, one, other, scripted().writer}) == 2
+    assert one == other
 
 
 def test_a_model_that_never_stops_writing_is_not_waited_out(scheduler):

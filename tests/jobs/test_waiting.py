@@ -206,7 +206,7 @@ def test_what_is_typed_is_read_ahead_during_long_work(mentat):
     mentat.models.writer.read_ahead = read_ahead
     session_id = mentat.session(project).rpartition("/")[2]
     mentat.post(f"{project}/typing", session_id=session_id, text=IDEA)
-    until(lambda: IDEA in read)
+    until(lambda: any(IDEA in text for text in read))
     until(lambda: slow.at_work)
 
 
