@@ -8,7 +8,12 @@ from app.engine.local.weights import load_vocabulary
 from bench.speed import checks, turns, writing
 from bench.speed.script import Source
 
-PARTS = {"writing": writing.measure, "scene": checks.scene, "chapter": checks.chapter}
+PARTS = {
+    "writing": writing.measure,
+    "scene": checks.scene,
+    "chapter": checks.chapter,
+    "book": checks.book,
+}
 
 parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
 parser.add_argument("model", type=Path, help="a GGUF file; `python -m tests.twin` makes one")

@@ -3,6 +3,7 @@
 import math
 from contextlib import closing
 
+from app.context.passages import MOST_WORDS
 from app.context.project_state import Entry
 from app.core.paths import models_folder
 from app.core.watch import Watch
@@ -19,6 +20,7 @@ from bench.speed.product import Mentat
 from bench.speed.script import Clock
 from bench.speed.turns import table
 
+CHAPTERS, CHAPTER_WORDS, PEERS_PASSAGES = 2, 4000, 3
 INTENTS = [
     f"{who} {what}."
     for what in (
@@ -85,6 +87,37 @@ def scene(model, source):
     print("\n### Check\n")
     row = ["1,500 words, 20 intents", ours, theirs, f"{theirs / ours:.1f}x", "2x"]
     table(["Seconds", "mentat", "llama-server", "Sooner", "Target"], [row])
+
+
+def book(model, source):
+    """A sample of a book. The peer reads each passage once, with every intent in its cache."""
+    chapters = [source.prose(CHAPTER_WORDS) for _ in range(CHAPTERS)]
+    with Mentat("--model", model) as mentat:
+        project = mentat.api.project()
+        for intent in INTENTS:
+            mentat.api.post(f"{project}/intents", text=intent)
+        for number, text in enumerate(chapters, 1):
+            mentat.api.post(f"{project}/prose", title=f"Chapter {number}", text=text)
+        mentat.settle()
+        clock = Clock()
+        mentat.follow(mentat.api.post(f"{project}/check"), clock)
+        ours = clock() / (CHAPTERS * CHAPTER_WORDS)
+    rules = "\n".join(f"{number}. {intent}" for number, intent in enumerate(INTENTS, 1))
+    system = {"role": "system", "content": f"{rules}\nWhich of these does the passage break?"}
+    with LlamaServer(model, source.count) as peer:
+
+        def read(passage):
+            list(peer.tokens([system, {"role": "user", "content": passage}], 3, None))
+
+        read("Nothing happens.")
+        clock = Clock()
+        for _ in range(PEERS_PASSAGES):
+            read(source.prose(MOST_WORDS))
+        theirs = clock() / (PEERS_PASSAGES * MOST_WORDS)
+    print()
+    row = ["60,000 words, 20 intents", 60_000 * ours, 60_000 * theirs, f"{theirs / ours:.1f}x"]
+    table(["Seconds, from samples", "mentat", "llama-server", "Sooner"], [row])
+    print(f"\nmentat's memory at the peak, with the weights: {mentat.peak_memory / 1e9:.2f} GB.")
 
 
 def chapter(model, source):

@@ -79,7 +79,8 @@ class LlamaServer(Peer):
     options = ()
 
     def start(self):
-        served = llama_server.serve(self._model, "--threads", THREADS, *self.options, window=WINDOW)
+        options = ("--threads", THREADS, "--spec-type", "ngram-simple", *self.options)
+        served = llama_server.serve(self._model, *options, window=WINDOW)
         self.url = self._running.enter_context(served)
         client = httpx.Client(base_url=self.url, trust_env=False, timeout=None)
         self.client = self._running.enter_context(client)

@@ -157,11 +157,11 @@ class Mentat:
         return [server, *server.children()]
 
     def _memory(self):
-        """Bytes in use, apart from mapped files such as the weights."""
-        usages = [process.memory_info() for process in self._processes()]
-        return sum(usage.rss - getattr(usage, "shared", 0) for usage in usages)
+        """Bytes resident, the weights included. A library that is shared counts once."""
+        usages = [process.memory_full_info() for process in self._processes()]
+        return sum(getattr(usage, "pss", usage.rss) for usage in usages)
 
     def _watch_memory(self):
-        while not self._stopped.wait(0.25):
+        while not self._stopped.wait(2):
             with contextlib.suppress(psutil.Error):
                 self.peak_memory = max(self.peak_memory, self._memory())

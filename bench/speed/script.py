@@ -16,7 +16,7 @@ APPROVED = "just after approving a conclusion"
 RESTARTED = "after a restart"
 EDITED = "just after editing an early note"
 OPENING = "the first turn of a new session"
-TARGETS = {RESTARTED: 20, APPROVED: 4, EDITED: 10, TYPED: 3, WHOLE: 1, COLD: 1 / 1.1}
+TARGETS = {RESTARTED: 20, APPROVED: 4, EDITED: 10, TYPED: 3, WHOLE: 1, COLD: 0.95}
 """How many times sooner than llama-server's the first token should come."""
 
 

@@ -26,7 +26,7 @@ def measure(model, source, tokens, rounds, peers):
     start_ups = ", ".join(f"{c.name} {c.start_ups[-1]:.1f} s" for c in contenders)
     print(f"\nStarting, until the model is loaded: {start_ups}.")
     print(
-        f"mentat's memory beside the weights: {ours.memory_at_start / 1e9:.2f} GB once loaded, "
+        f"mentat's memory, with the weights: {ours.memory_at_start / 1e9:.2f} GB once loaded, "
         f"{ours.peak_memory / 1e9:.2f} GB at the peak. Cache on disk: {ours.cached / 1e9:.2f} GB."
     )
 
@@ -61,16 +61,15 @@ def _sentences(timings):
     rows = []
     for row in script.TARGETS:
         shown = {name: _median(timings[name][row], "sentence") for name in names}
-        sooner = _ratio(shown.get(LlamaServer.name), shown[Mentat.name])
-        rows.append(
-            [row, *shown.values(), sooner, *(_median(timings[n][row], "reply") for n in names)]
-        )
+        whole = {name: _median(timings[name][row], "reply") for name in names}
+        sooner = (_ratio(one.get(LlamaServer.name), one[Mentat.name]) for one in (shown, whole))
+        rows.append([row, *shown.values(), next(sooner), *whole.values(), next(sooner)])
     print()
     heads = (
         [f"First sentence, {name}" for name in names],
         [f"Whole reply, {name}" for name in names],
     )
-    table(["Seconds", *heads[0], "Sooner", *heads[1]], rows)
+    table(["Seconds", *heads[0], "Sooner", *heads[1], "Sooner"], rows)
 
 
 def _ratio(theirs, ours):
