@@ -9,6 +9,7 @@ from app.context.passages import joined, passages, window
 from app.context.project_state import Heading
 from app.context.sentences import Sentence, read
 from app.context.word_index import WordIndex
+from app.core.anchor import Anchor
 from app.core.languages import language_of
 from app.core.words import ProseKind
 
@@ -25,12 +26,14 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Quote:
-    """A real sentence: `text` stands at `start` in the prose."""
+class Quote(Anchor):
+    """The anchor of a sentence that was just read, and so is known to be in its place."""
 
-    prose_id: str
-    text: str
     start: int
+
+    @property
+    def text(self) -> str:
+        return self.quote
 
 
 @lru_cache(maxsize=2048)

@@ -14,7 +14,5 @@ def task(run: Run, models: Models) -> Finish:
         project_state = project_states.take(db, project_id).project_state
     for step in weakest_steps(project_state, book, models, run):
         with run.saving() as db:
-            findings.add(
-                db, run.job, books.anchor(step.quote), odds=step.odds, question=step.question
-            )
+            findings.add(db, run.job, step.quote, odds=step.odds, question=step.question)
     return lambda db: findings.finish(db, run.job)

@@ -6,7 +6,6 @@ from sqlmodel import select
 
 from app.context.book import Book, Quote, Scene
 from app.context.project_state import Heading, Known, KnownFact
-from app.core.anchor import Anchor
 from app.core.errors import Invalid
 from app.store import facts, prose
 from app.store.database import Db
@@ -69,10 +68,6 @@ def bible(db: Db, project_id: str) -> tuple[Known, ...]:
 def _known(placed: PlacedFact, nodes: Sequence[Node]) -> KnownFact:
     scenes = frozenset(node.id for node in nodes if placed.holds_in(node))
     return KnownFact(placed.fact.id, placed.fact.text, placed.citation.quote, scenes)
-
-
-def anchor(quote: Quote) -> Anchor:
-    return Anchor(quote.prose_id, quote.text, quote.start)
 
 
 def against(quote: Quote) -> Against:

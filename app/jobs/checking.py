@@ -66,9 +66,10 @@ def _find_keeping(run: Run, standings: Standings, models: Models) -> None:
     for intent in standings.intents:
         scenes = {one.id for one in outline if not exemption(intent, one, outline)}
         found = keeping(intent.text, scenes, book, models, Silent(run))
-        kept = books.anchor(found.quote) if found.quote else None
         with run.saving() as db:
-            reports.record_keeping(db, intent.id, intent.text, kept, is_promise=found.is_promise)
+            reports.record_keeping(
+                db, intent.id, intent.text, found.quote, is_promise=found.is_promise
+            )
 
 
 def _check_scene(

@@ -54,7 +54,7 @@ def _store(passages: Iterable[Consequence], bible: Sequence[Known], run: Run) ->
         against = books.against(cause) if cause else None
         cited = (fact for one in bible for fact in one.facts if fact.quote == found.quote.text)
         with run.saving() as db:
-            findings.add(db, run.job, books.anchor(found.quote), against, odds=found.odds)
+            findings.add(db, run.job, found.quote, against, odds=found.odds)
             for fact in cited:
                 findings.add(db, run.job, None, Against(fact.id, AgainstKind.FACT, fact.text))
 

@@ -35,7 +35,7 @@ def task(run: Run, models: Models) -> Finish:
 
     def add(db: Db, found: Contradiction) -> None:
         against = _against(found, facts)
-        findings.add(db, run.job, books.anchor(found.quote), against, odds=found.odds)
+        findings.add(db, run.job, found.quote, against, odds=found.odds)
 
     for scene in scenes:
         gap, here = _why_unchecked(scene), []
