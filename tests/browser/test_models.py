@@ -6,15 +6,17 @@ from tests.engine.stand_ins import LmStudio, Ollama
 
 pytestmark = pytest.mark.real
 
+LONG = "hf.co/someone/AVeryLongNameWithNoPlaceToBreakInIt_Instruct_GGUF:cloud"
+
 
 def test_connect_to_ollama_and_choose_one_of_its_models(mentat, visit, snap_each_way, monkeypatch):
     with Ollama() as ollama:
-        ollama.capabilities["big:cloud"] = []
+        ollama.capabilities[LONG] = []
         monkeypatch.setitem(USUAL_ADDRESSES, "Ollama", ollama.url)
         page = visit(mentat, "/models")
         page.get_by_role("button", name="Connect to Ollama").click()
         served = page.locator("#served li")
-        expect(served.locator("h3")).to_have_text(["qwen3.5:9b", "mine:latest", "big:cloud"])
+        expect(served.locator("h3")).to_have_text(["qwen3.5:9b", "mine:latest", LONG])
         expect(served.last).to_contain_text("your words would leave this machine")
         served.first.get_by_role("button", name="Use it").click()
         expect(page.locator("h1")).to_have_text("qwen3.5:9b is answering")
