@@ -18,6 +18,7 @@ from app.proposals.outline import view
 from app.proposals.payloads import change_of
 from app.store import intents, projects
 from app.store.database import Db, find
+from app.store.outline import Outline
 from app.store.tables import Intent, Job, Note, Project, Proposal, Prose, VoiceCard
 from app.voice_card.card import Card
 
@@ -122,7 +123,8 @@ def _detail(db: Db, proposal: Proposal) -> Detail:
     match proposal.kind:
         case ProposalKind.OUTLINE:
             staying = (i for i in intents.of(db, proposal.home) if i.id not in proposal.conflicts)
-            return view.view(change_of(proposal, NewOutline), list(staying))
+            today = Outline.of(db, proposal.home)
+            return view.view(change_of(proposal, NewOutline), today, list(staying))
         case ProposalKind.SORTING:
             return _sorting(db, proposal)
         case ProposalKind.AMENDMENT:

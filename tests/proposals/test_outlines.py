@@ -43,12 +43,12 @@ def test_both_halves_keep_the_status_and_stay_out_of_the_export(project, ash):
     assert described(project) == [("The fire.\n\nBread.", "Draft", True)]
 
 
-def test_a_merge_keeps_every_synopsis_and_drops_no_text_from_the_export(project, ash, salt):
+def test_a_merge_keeps_every_synopsis_and_exports_nothing_that_was_left_out(project, ash, salt):
     project.on(ash, prose.edit, synopsis="The fire.", left_out=True)
     project.on(salt, prose.edit, synopsis="The vote.")
     before = described(project)
     proposal = project.approve(project.restructure(Merge((ash.id, salt.id))))
-    assert described(project) == [("The fire.\n\nThe vote.", "", False)]
+    assert described(project) == [("The fire.\n\nThe vote.", "", True)]
     project.undo(proposal)
     assert described(project) == before
 

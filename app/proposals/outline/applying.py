@@ -9,6 +9,7 @@ from app.proposals.outline import details, rows, scopes
 from app.proposals.payloads import change_of
 from app.store import intents, prose, revisions
 from app.store.database import Db, get
+from app.store.outline import Outline
 from app.store.tables import Proposal, Prose
 
 
@@ -24,6 +25,7 @@ def objection(db: Db, proposal: Proposal) -> str | None:
 def apply(db: Db, proposal: Proposal, text: str) -> None:
     change, project_id = change_of(proposal, NewOutline), proposal.home
     _require_every_word(db, change)
+    today = Outline.of(db, project_id)
     for row in _new(change):
         _bring_in(db, project_id, row)
     every_intent = [*intents.of(db, project_id), *intents.of(db, project_id, retired=True)]
@@ -36,7 +38,7 @@ def apply(db: Db, proposal: Proposal, text: str) -> None:
         if row.pieces or row.title != titles[row.id]:
             recut = row.text if row.pieces else None
             prose.edit(db, get(db, Prose, row.id), title=row.title, text=recut)
-    details.pass_on(db, change)
+    details.pass_on(db, today, change)
     for row_id in titles.keys() - {row.id for row in change.after}:
         take_out(db, get(db, Prose, row_id))
 

@@ -6,8 +6,9 @@ from itertools import groupby
 
 from app.core.text import excerpt
 from app.moves.changes import NewOutline, Row
-from app.proposals.outline import rows
+from app.proposals.outline import leaving_out, rows
 from app.proposals.outline.scopes import Rescoping, rescopings
+from app.store.outline import Outline
 from app.store.tables import Intent
 
 _CONTEXT = 2
@@ -32,15 +33,18 @@ class OutlineView:
     after: list[OutlineLine | int]
     rescopings: list[Rescoping]
     titles: Mapping[str | None, str]
+    withheld: list[str]
+    """The titles of the rows whose text will no longer be exported."""
 
 
-def view(change: NewOutline, intents: Sequence[Intent]) -> OutlineView:
+def view(change: NewOutline, today: Outline, intents: Sequence[Intent]) -> OutlineView:
     fates = _fates(change)
     return OutlineView(
         _folded(change.before, fates),
         _folded(change.after, fates),
         rescopings(intents, change),
         {row.id: row.title for row in change.after},
+        leaving_out.foreseen(today, change).withheld,
     )
 
 
