@@ -1,7 +1,7 @@
 import pytest
 
 from app.store import projects, prose, replacing
-from app.store.replacing import Sought
+from app.store.occurrences import Sought
 
 
 @pytest.fixture

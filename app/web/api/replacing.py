@@ -3,9 +3,10 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from app.store import replacing
+from app.store import occurrences, replacing
 from app.store.database import get
-from app.store.replacing import Replacement, Sought
+from app.store.occurrences import Sought
+from app.store.replacing import Replacement
 from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
@@ -53,7 +54,7 @@ def replace(id: str, body: NewReplacement, write: Write, db: ReadOnlyDb) -> Repl
     sought = Sought(body.find, body.whole_words, body.match_case)
     if not body.preview:
         return Replaced.of(write(lambda db: replacing.replace(db, id, sought, body.replace)))
-    found = replacing.find(db, id, sought)
+    found = occurrences.find(db, id, sought)
     scenes = [SceneCount(prose_id=one.node.id, count=len(one.spans)) for one in found]
     return Replaced(count=sum(one.count for one in scenes), scenes=scenes)
 

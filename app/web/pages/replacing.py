@@ -1,13 +1,15 @@
 """Find and replace in a whole manuscript."""
 
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from app.store import replacing
+from app.store import occurrences, replacing
 from app.store.database import get
-from app.store.replacing import Replacement, Sought
+from app.store.occurrences import Sought
+from app.store.replacing import Replacement
 from app.store.tables import Project
 from app.web.depends import Write
 from app.web.page import Field, Page
@@ -31,9 +33,10 @@ def find(
     skip: Skip = 0,
 ) -> Response:
     project, sought = get(page.db, Project, id), Sought(find, whole_words, match_case)
-    found = replacing.find(page.db, id, sought) if find else []
-    places = [(one, number) for one in found for number in range(len(one.spans))]
-    paging = Paging(len(places), _AT_ONCE, skip)
+    found = occurrences.find(page.db, id, sought) if find else []
+    paging = Paging(sum(len(one.spans) for one in found), _AT_ONCE, skip)
+    places = ((one, number) for one in found for number in range(len(one.spans)))
+    shown = islice(places, paging.skip, paging.stop)
     return page.show(
         "find.html",
         project,
@@ -41,7 +44,7 @@ def find(
         replacement=replacing.checked(replace),
         is_preview=preview or bool(replace),
         scenes=len(found),
-        places=[(one, one.occurrence(number)) for one, number in paging.of(places)],
+        places=[(one, one.occurrence(number)) for one, number in shown],
         paging=paging,
         made=replacing.latest(page.db, id, _UNDOABLE),
     )
