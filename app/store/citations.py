@@ -52,9 +52,15 @@ def standing_in_for(outline: Outline, scene: Node | None) -> Node | None:
 class Citations:
     """Reads each scene's text once, and only when a sentence is looked for in it."""
 
-    def __init__(self, db: Db, project_id: str, cited: Iterable[str | None] = ()) -> None:
-        """The scenes in `cited` are read at one go."""
-        self.outline = Outline.of(db, project_id)
+    def __init__(
+        self,
+        db: Db,
+        project_id: str,
+        cited: Iterable[str | None] = (),
+        outline: Outline | None = None,
+    ) -> None:
+        """The scenes in `cited` are read at one go. An `outline` spares reading that again."""
+        self.outline = outline or Outline.of(db, project_id)
         self._db, self._project_id = db, project_id
         self._texts: dict[str, str] = {}
         self._read(filter(None, map(self.outline.get, cited)))

@@ -12,7 +12,7 @@ from app.store import bible, revisions
 from app.store.bible import BibleEntry, Fact
 from app.store.citations import Citation, Citations
 from app.store.database import Db, find
-from app.store.outline import Node
+from app.store.outline import Node, Outline
 from app.store.prose import scene_within
 
 
@@ -82,10 +82,10 @@ def trash(db: Db, fact: Fact) -> Fact:
     return revisions.revise(db, fact, removed=True)
 
 
-def of(db: Db, entry: BibleEntry) -> list[PlacedFact]:
+def of(db: Db, entry: BibleEntry, outline: Outline | None = None) -> list[PlacedFact]:
     """In reading order."""
     query = select(Fact).where(Fact.entry_id == entry.id, ~col(Fact.removed))
-    return placed(db, entry.project_id, db.exec(query).all())
+    return placed(db, entry.project_id, db.exec(query).all(), outline)
 
 
 def by_entry(db: Db, project_id: str) -> list[tuple[BibleEntry, list[PlacedFact]]]:
@@ -98,11 +98,13 @@ def by_entry(db: Db, project_id: str) -> list[tuple[BibleEntry, list[PlacedFact]
     return [(entry, own[entry.id]) for entry in entries]
 
 
-def placed(db: Db, project_id: str, facts: Sequence[Fact]) -> list[PlacedFact]:
+def placed(
+    db: Db, project_id: str, facts: Sequence[Fact], outline: Outline | None = None
+) -> list[PlacedFact]:
     """In reading order."""
     if not facts:
         return []
-    citations = Citations(db, project_id, (fact.prose_id for fact in facts))
+    citations = Citations(db, project_id, (fact.prose_id for fact in facts), outline)
     every = (
         PlacedFact(one, citations.locate(one.prose_id, one.quote), citations.scene(one.ends_at_id))
         for one in facts

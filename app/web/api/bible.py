@@ -1,6 +1,5 @@
 """The story bible: its entries, their facts and their mentions."""
 
-from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -8,7 +7,8 @@ from pydantic import BaseModel
 
 from app.core.words import BibleKind
 from app.jobs.propose import bible as bible_job
-from app.store import appearances, bible, facts, revisions
+from app.store import bible, facts, revisions
+from app.store.appearances import Appearances
 from app.store.bible import BibleEntry, Fact
 from app.store.citations import Fate
 from app.store.database import Db, get
@@ -141,10 +141,10 @@ def list_mentions(
     skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> list[MentionView]:
     entry = get(db, BibleEntry, id)
-    every = appearances.of(db, Outline.of(db, entry.project_id), entry.project_id, entry.names)
+    every = Appearances(db, Outline.of(db, entry.project_id), entry.project_id, entry.names)
     return [
         MentionView(prose_id=one.scene.id, quote=one.sentence.text, start=one.sentence.start)
-        for one in islice(every, skip, skip + limit)
+        for one in every.listed(skip, limit)
     ]
 
 

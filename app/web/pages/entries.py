@@ -6,7 +6,8 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from app.core.words import BibleKind
-from app.store import appearances, bible, facts, revisions
+from app.store import bible, facts, revisions
+from app.store.appearances import Appearances
 from app.store.bible import BibleEntry, Fact
 from app.store.database import Db, find, get
 from app.store.outline import Outline
@@ -28,10 +29,10 @@ def show_entry(
 ) -> Response:
     db = page.db
     entry = get(db, BibleEntry, bible.home(db, find(db, BibleEntry, id)).id)
-    outline, placed = Outline.of(db, entry.project_id), facts.of(db, entry)
-    every = list(appearances.of(db, outline, entry.project_id, entry.names))
-    chosen = outline.get(chapter)
-    mentions = [one for one in every if one.chapter is chosen] if chosen else every
+    outline = Outline.of(db, entry.project_id)
+    placed, chosen = facts.of(db, entry, outline), outline.get(chapter)
+    appearances = Appearances(db, outline, entry.project_id, entry.names)
+    paging = Paging(appearances.count(chosen), _MENTIONS_AT_ONCE, skip)
     return page.show(
         "entry.html",
         get(db, Project, entry.project_id),
@@ -39,10 +40,10 @@ def show_entry(
         outline=outline,
         facts=placed,
         fact_paging=Paging(len(placed), _FACTS_AT_ONCE, skip_facts),
-        strip=appearances.by_chapter(outline, every),
+        strip=appearances.by_chapter(),
         chapter=chosen,
-        mentions=mentions,
-        paging=Paging(len(mentions), _MENTIONS_AT_ONCE, skip),
+        mentions=appearances.listed(paging.skip, paging.size, chosen),
+        paging=paging,
         others=[one for one in bible.of(db, entry.project_id) if one is not entry],
     )
 
