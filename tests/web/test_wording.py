@@ -51,3 +51,19 @@ def test_sections_are_scenes_while_the_manuscript_has_a_chapter(mentat, essay):
     mentat.client.delete(f"/api/prose/{chapter.id}")
     assert "Add a section" in manuscript()
     assert "Add a scene" in mentat.client.get(f"{mentat.project()}/prose").text
+
+
+@pytest.mark.parametrize(
+    ("kind", "offered"),
+    [("scene", ["section", "chapter", "part"]), ("chapter", ["subsection", "section", "part"])],
+)
+def test_any_manuscript_has_sections_while_a_piece_of_it_has_the_tag(mentat, kind, offered):
+    def added():
+        return re.findall(r">Add a (\w+)<", mentat.client.get(f"{project}/prose").text)
+
+    project = mentat.project()
+    first = mentat.post(f"{project}/prose", title="Lamps", kind=kind, tags=["section"])
+    mentat.post(f"{project}/prose", title="Sleep", kind=kind, tags=["cross-section"])
+    assert added() == offered
+    mentat.patch(f"/prose/{first['id']}", revision=1, tags=[])
+    assert added() == ["scene", "chapter", "part"]

@@ -4,11 +4,11 @@ import { request } from "./api.js";
 import { enableDragging } from "./dragging.js";
 import { STEPS, following, holds, idOf, lastIn, rowOf, titleOf } from "./tree.js";
 
-const DREAM = "dream";
 const outline = document.getElementById("outline");
 const list = document.getElementById("rows");
 const dialog = document.getElementById("arrange");
 const form = dialog.querySelector("form");
+const tagTicks = [...form.querySelectorAll("[data-tag]")];
 const { project, current } = outline.dataset;
 let queue = Promise.resolve();
 /** What the dialog is about: a record, or only the `kind` of one that is yet to be made. */
@@ -74,8 +74,8 @@ function openDialog(record) {
   form.elements.synopsis.value = synopsis;
   form.elements.status.value = status;
   form.elements.left_out.checked = isLeftOut;
-  form.elements.dream.checked = tags.includes(DREAM);
-  form.elements.tags.value = tags.filter((tag) => tag !== DREAM).join(", ");
+  for (const tick of tagTicks) tick.checked = tags.includes(tick.dataset.tag);
+  form.elements.tags.value = tags.filter((tag) => !tagTicks.some((tick) => tick.dataset.tag === tag)).join(", ");
   describePlace();
   dialog.showModal();
   // On a phone, focus in the name would raise the keyboard over the buttons that move.
@@ -84,13 +84,13 @@ function openDialog(record) {
 
 async function submit() {
   const { id, kind } = subject;
-  const { title, synopsis, status, left_out: leftOut, tags, dream } = form.elements;
+  const { title, synopsis, status, left_out: leftOut, tags } = form.elements;
   const fields = {
     title: title.value,
     synopsis: synopsis.value,
     status: status.value,
     left_out: leftOut.checked,
-    tags: [...(dream.checked ? [DREAM] : []), ...tags.value.split(",")],
+    tags: [...tagTicks.filter((tick) => tick.checked).map((tick) => tick.dataset.tag), ...tags.value.split(",")],
   };
   if (!dialog.open) return; // Enter was pressed twice.
   if (id) {
