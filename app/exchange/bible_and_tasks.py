@@ -85,6 +85,16 @@ def save(db: Db, project_id: str, portable: PortableProject, by_key: Mapping[str
             _dated(made, task)
 
 
+def held_facts(db: Db, project_id: str, portable: PortableProject) -> dict[str, Fact]:
+    """Once it is saved, the project's own for each of its facts, by key."""
+    register, held = Register(db, project_id), dict[str, Fact]()
+    for packed in portable.bible:
+        entry = register.entry_named(packed.text)
+        known = {key(fact.text): fact for fact in facts.known(db, entry)} if entry else {}
+        held |= {one.key: known[key(one.text)] for one in packed.facts if key(one.text) in known}
+    return held
+
+
 def _new_facts(db: Db, entry: BibleEntry | None, packed: PortableBibleEntry) -> list[PortableEntry]:
     if entry and entry.removed:
         return []

@@ -56,6 +56,7 @@ class PortableComment:
     """It is from mentat itself, so `start` says where the quote is, or that it is gone."""
     start: int | None = None
     created: datetime | None = None
+    resolved: bool = False
 
     def on(self, text: str, start: int, end: int) -> "PortableComment":
         before, after = text[max(start - AROUND, 0) : start], text[end : end + AROUND]

@@ -1,10 +1,10 @@
-"""Loads a project for export. Only canon goes in: never the trash or a pending proposal."""
+"""Loads a project for export. No proposal goes in, and of the trash only resolved comments."""
 
 import re
 
 from app.core import limits
 from app.core.errors import Invalid
-from app.exchange import bible_and_tasks
+from app.exchange import bible_and_tasks, portable_findings
 from app.exchange.blocks import PortableComment
 from app.exchange.portable_project import PortableEntry, PortableProject, PortableProse
 from app.store import cards, comments, intents, notes, prose
@@ -48,9 +48,10 @@ def pack(
     portable.intents = [_intent(one) for one in sorted(every, key=lambda one: one.created)]
     portable.comments = [
         _comment(one, pieces[one.prose_id].text)
-        for one in comments.of(db, project.id, Outline.of(db, project.id))
+        for one in comments.of(db, project.id, Outline.of(db, project.id), with_resolved=True)
     ]
     bible_and_tasks.pack(db, project.id, portable)
+    portable_findings.pack(db, project.id, portable)
     return portable
 
 
@@ -63,6 +64,7 @@ def _comment(comment: Comment, text: str) -> PortableComment:
         is_exact=True,
         start=comment.start,
         created=comment.created,
+        resolved=comment.removed,
     )
     if comment.start is None:
         return packed

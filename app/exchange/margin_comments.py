@@ -138,3 +138,5 @@ def save(db: Db, incoming: list[IncomingComment], made: Mapping[IncomingRecord, 
         at, source = one.here, one.source
         comment = comments.make(db, prose, source.text, at.quote, at.start, source.author)
         comment.created = source.created or comment.created
+        if source.resolved:
+            comments.trash(db, comment)

@@ -47,7 +47,7 @@ class PortableProse:
 
 @dataclass
 class PortableEntry:
-    """A note, an intent, a task or a fact."""
+    """A note, an intent, a task, a fact or a finding."""
 
     key: str
     text: str
@@ -72,6 +72,7 @@ class PortableProject:
     intents: list[PortableEntry] = field(default_factory=list)
     bible: list[PortableBibleEntry] = field(default_factory=list)
     tasks: list[PortableEntry] = field(default_factory=list)
+    findings: list[PortableEntry] = field(default_factory=list)
     comments: list[PortableComment] = field(default_factory=list)
     voice_card: str | None = None
     author: str = ""
@@ -96,7 +97,7 @@ class PortableProject:
     def entries(self) -> list[PortableEntry]:
         """All that it holds but prose and comments."""
         facts = (fact for entry in self.bible for fact in entry.facts)
-        return [*self.notes, *self.intents, *self.bible, *facts, *self.tasks]
+        return [*self.notes, *self.intents, *self.bible, *facts, *self.tasks, *self.findings]
 
     def add_remarks(self, name: str, other: "PortableProject | Document") -> None:
         """Take in the comments of one of the source's files, and what was left out of it."""

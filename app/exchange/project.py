@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from app.core import limits
 from app.core.datetimes import Moment
 from app.core.errors import Invalid
-from app.core.words import BibleKind, EntryKind, NoteState, ProseKind
+from app.core.words import BibleKind, BookPass, EntryKind, Move, NoteState, ProseKind
 from app.exchange import front_matter
 from app.exchange.blocks import PortableComment
 from app.exchange.bundle import Bundle
@@ -34,11 +34,14 @@ _LINKS = {
     "note_id": "note",
     "ends_at_id": "ends_at",
     "prose_id": "scene",
+    "against_id": "against",
+    "subject_id": "consequence_of",
 }
 _ABOUT = (
     "A project from mentat. `manuscript` holds its parts, chapters and scenes in reading order; "
     "what a part or chapter holds is in the folder of the same name. "
     "`bible` holds its people, places and things, each with a folder of its facts. "
+    "`findings` holds the sentences that mentat flagged; a `question` there is the model's. "
     "Import this folder, or a zip of it, to bring it back."
 )
 
@@ -63,6 +66,7 @@ class _Comment(BaseModel):
     quote: str = ""
     start: int | None = Field(default=None, ge=0, le=limits.PROSE)
     created: Moment | None = None
+    resolved: bool = False
 
 
 class _Entry(BaseModel):
@@ -105,6 +109,18 @@ class _Task(_Entry):
     done: bool = False
 
 
+class _Finding(_Entry):
+    links = ("prose_id", "against_id", "subject_id")
+
+    kind: Literal[Move.CHECK, BookPass.CONTINUITY, BookPass.ARGUMENT, BookPass.CONSEQUENCES]
+    settled: bool = False
+    start: int | None = Field(default=None, ge=0, le=limits.PROSE)
+    against_quote: str = ""
+    against_start: int | None = Field(default=None, ge=0, le=limits.PROSE)
+    question: str = ""
+    odds: float = Field(default=0, allow_inf_nan=False)
+
+
 _Fields = TypeVar("_Fields", bound=BaseModel)
 
 
@@ -112,6 +128,7 @@ def files(portable: PortableProject) -> dict[str, bytes]:
     paths = dict(_piece_paths(portable.pieces, "manuscript"))
     paths |= _entry_paths(portable.notes, "notes") | _entry_paths(portable.intents, "intents")
     paths |= _entry_paths(portable.bible, "bible") | _entry_paths(portable.tasks, "tasks")
+    paths |= _entry_paths(portable.findings, "findings")
     for one in portable.bible:
         paths |= _entry_paths(one.facts, paths[one.key].removesuffix(".md"))
 
@@ -130,7 +147,9 @@ def files(portable: PortableProject) -> dict[str, bytes]:
             "start": comment.start,
         }
         source = {"author": comment.author or None, "created": comment.created}
-        written[f"{name}.md"] = _file(at | source, comment.text)
+        written[f"{name}.md"] = _file(
+            at | source | {"resolved": comment.resolved or None}, comment.text
+        )
     for entry in portable.entries:
         links = {_LINKS[column]: paths.get(key) for column, key in entry.links.items()}
         written[paths[entry.key]] = _file(
@@ -189,6 +208,8 @@ def read(bundle: Bundle) -> PortableProject:
                 portable.bible.append(entries.setdefault(name.removesuffix(".md"), entry))
             case "tasks":
                 portable.tasks.append(_entry(bundle, name, _Task))
+            case "findings":
+                portable.findings.append(_entry(bundle, name, _Finding))
             case "comments":
                 portable.comments.append(_comment(bundle, name))
             case "voice card.md":

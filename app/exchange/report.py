@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from app.core.text import count_words, excerpt
 from app.core.words import ProseKind
-from app.exchange import bible_and_tasks
+from app.exchange import bible_and_tasks, portable_findings
 from app.exchange.choices import ReadAs
 from app.exchange.differences import Difference
 from app.exchange.margin_comments import IncomingComment
@@ -44,7 +44,7 @@ class ImportReport(BaseModel):
     """Of new prose."""
     outline: list[ReportLine]
     notes: list[ReportLine]
-    """With the intents, the story bible, the tasks and the comments."""
+    """With the intents, the story bible, the tasks, the findings and the comments."""
     left_out: list[str]
     missing: list[str]
     """What the source no longer has. The project keeps it."""
@@ -103,18 +103,20 @@ def report_on(
     made: dict[IncomingRecord, Record],
     comments: list[IncomingComment],
 ) -> ImportReport:
+    project_id = project.id if project else None
     outline = [_line(arrival, made.get(arrival)) for arrival in in_order(matches.roots)]
     notes = [_line(arrival, None) for arrival in matches.entries]
     notes += [
         ReportLine(
             kind=noun,
-            title=excerpt(one.text, 120),
+            title=excerpt(one.text or one.fields.get("against_quote", ""), 120),
             depth=int(noun == Fact.noun),
             words=count_words(one.text),
             status="new" if is_new else "unchanged",
         )
-        for noun, one, is_new in bible_and_tasks.compared(
-            db, project.id if project else None, portable
+        for noun, one, is_new in (
+            *bible_and_tasks.compared(db, project_id, portable),
+            *portable_findings.compared(db, project_id, portable),
         )
     ]
     notes += [
@@ -136,7 +138,7 @@ def report_on(
     return ImportReport(
         source=matches.source,
         title=project.title if project else portable.title_or(matches.source),
-        project_id=project.id if project else None,
+        project_id=project_id,
         preview=True,
         added=statuses.count("new"),
         unchanged=statuses.count("unchanged"),

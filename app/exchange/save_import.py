@@ -6,7 +6,7 @@ from typing import Any
 from app.core.errors import Invalid
 from app.core.watch import Watch
 from app.core.words import ProseKind
-from app.exchange import bible_and_tasks, differences, margin_comments
+from app.exchange import bible_and_tasks, differences, margin_comments, portable_findings
 from app.exchange.matching import NOTE, IncomingRecord, Matches, Record, mark, match
 from app.exchange.naming import blaming
 from app.exchange.portable_project import PortableProject
@@ -44,6 +44,8 @@ def land(
     with blaming(source):
         margin_comments.save(db, comments, saver.made)
         bible_and_tasks.save(db, project.id, portable, saver.by_key)
+        held_facts = bible_and_tasks.held_facts(db, project.id, portable)
+        portable_findings.save(db, project, portable, {**saver.by_key, **held_facts})
     noted = [saver.note_origin(arrival, source) for arrival in matches.arrivals]
     report.differences = [differences.describe(db, origin) for origin in noted if origin.offered]
     report.preview = False

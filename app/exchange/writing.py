@@ -22,7 +22,8 @@ def write(portable: PortableProject, format: ExportFormat, *, comments: bool = F
     """With `comments`, a docx carries those in the margin."""
     name = file_name(portable.title)
     if format != "project":
-        carried = portable.comments if comments and format == "docx" else []
+        unresolved = [one for one in portable.comments if not one.resolved]
+        carried = unresolved if comments and format == "docx" else []
         portable = replace(portable, pieces=private.published(portable.pieces), comments=carried)
     match format:
         case "md":

@@ -54,9 +54,11 @@ def on(db: Db, prose_id: str) -> list[Comment]:
     return list(db.exec(query.order_by(col(Comment.start), col(Comment.created))))
 
 
-def of(db: Db, project_id: str, outline: Outline) -> list[Comment]:
+def of(db: Db, project_id: str, outline: Outline, *, with_resolved: bool = False) -> list[Comment]:
     """In reading order, less those on prose that is in the trash."""
-    query = select(Comment).where(Comment.project_id == project_id, ~col(Comment.removed))
+    query = select(Comment).where(Comment.project_id == project_id)
+    if not with_resolved:
+        query = query.where(~col(Comment.removed))
     every = db.exec(query.order_by(col(Comment.start), col(Comment.created)))
     found = (one for one in every if outline.get(one.prose_id))
     return sorted(found, key=lambda one: outline[one.prose_id].index)
