@@ -66,12 +66,11 @@ def busy(api: harness.Api, project: str) -> Iterator[None]:
 
 
 def requests(
-    api: harness.Api, project: str, scenes: list[str], words: list[str], random: Random
+    api: harness.Api, project: str, scenes: list[str], entry: str, words: list[str], random: Random
 ) -> dict[str, Callable[[], httpx.Response]]:
     client, home = api.client, f"/projects/{project}"
     scene = api.get(f"/prose/{random.choice(scenes)}")
     edit = {"text": scene["text"] + " More.", "revision": scene["revision"]}
-    entry = random.choice(api.get(f"{home}/bible"))
     query = " ".join(random.sample(words, random.randint(1, 2)))
     return {
         "page: home": lambda: client.get("/"),
@@ -83,7 +82,8 @@ def requests(
         "page: check": lambda: client.get(f"{home}/drift"),
         "page: continuity": lambda: client.get(f"{home}/continuity"),
         "page: story bible": lambda: client.get(f"{home}/bible"),
-        "page: an entry": lambda: client.get(f"/entries/{entry['id']}"),
+        "page: an entry, first": lambda: client.get(f"/entries/{entry}"),
+        "page: an entry, again": lambda: client.get(f"/entries/{entry}"),
         "page: tasks": lambda: client.get("/tasks"),
         "page: find": lambda: client.get(f"{home}/find", params={"find": query}),
         "page: read": lambda: client.get(f"{home}/read"),
@@ -100,8 +100,10 @@ def measure(novel: str, model: str, times: int) -> dict[str, list[float]]:
     with TemporaryDirectory() as folder:
         project, scenes = fill(Path(folder), novel, times)
         with command.serve(folder, "--model", model) as served, busy(served.ready().api, project):
-            for _ in range(ROUNDS):
-                for name, request in requests(served.api, project, scenes, words, random).items():
+            entries = (one["id"] for one in served.api.get(f"/projects/{project}/bible"))
+            for entry in islice(cycle(entries), ROUNDS):
+                each = requests(served.api, project, scenes, entry, words, random)
+                for name, request in each.items():
                     began = time.perf_counter()
                     request().raise_for_status()
                     taken[name].append(1000 * (time.perf_counter() - began))
