@@ -62,7 +62,7 @@ def manuscript(mentat, project):
     return {
         "editor": crossing,
         "editor-rivals": ash,
-        "editor-sparring": f"{crossing}?{sparring.query.decode()}",
+        "sparring": f"{crossing}/sparring?{sparring.query.decode()}",
         "findings": f"{crossing}/drift",
         "history": f"{ash}/history?number=1",
         "snapshot": f"/snapshots/{snapshot['id']}",

@@ -70,6 +70,11 @@ def tour(page, paths):
     page.get_by_text("Does the draft contradict itself?").wait_for()
     yield "editor-beside"
     press(page, "Close")
+    page.get_by_text("More", exact=True).click()
+    page.get_by_role("link", name="Draft: ").first.click()
+    page.get_by_role("textbox", name="The sparring draft").wait_for()
+    yield "editor-sparring"
+    press(page, "Close")
 
     page.goto(paths["project"])
     page.get_by_role("link", name="Search", exact=True).click()

@@ -143,8 +143,20 @@ def test_the_writers_words_in_a_discarded_draft_can_be_reached(mentat, scene, pa
         body = {"sitting": "tab", "sequence": sequence, "revision": 0, "text": text}
         mentat.client.put(f"/api/drafts/{draft}/text", json=body)
     mentat.post(f"/proposals/{draft}/reject")
-    page.goto(scene)
+    press(page, "Close")
+    page.reload()
     page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Discarded: ").click()
-    expect(page.locator("#pane")).to_contain_text("She rowed.")
-    expect(page.locator("#pane")).to_contain_text("Herons rose off the mud")
+    expect(page.locator("#beside")).to_contain_text("She rowed.")
+    expect(page.locator("#beside")).to_contain_text("Herons rose off the mud")
+
+
+def test_a_draft_stays_beside_another_scene_and_is_adopted_there(mentat, scene, page, snap):
+    other = add(mentat, f"/projects/{mentat.get(scene)['project_id']}", "Salt", "They voted.")
+    page.goto(other)
+    expect(pane(page)).to_have_text(DRAFT)
+    page.set_viewport_size({"width": 375, "height": 720})
+    snap(page, "sparring")
+    press(page, "Adopt it, after my cursor")
+    expect(sheet(page)).to_contain_text(DRAFT)
+    assert [mentat.get(one)["text"] for one in (scene, other)] == [OWN, f"They voted.\n\n{DRAFT}"]

@@ -26,7 +26,6 @@ from app.store.tables import Project, Prose, Session
 from app.web.depends import ReadOnlyDb, Write
 from app.web.page import Field, Page
 from app.web.pages.drift import ProseStatus
-from app.web.pages.sparring import pane
 from app.web.rendering import render
 
 router = APIRouter()
@@ -55,7 +54,7 @@ def outline_rows(id: str, db: ReadOnlyDb) -> Response:
 
 
 @router.get("/prose/{id}")
-def editor(id: str, page: Page, draft: str | None = None) -> Response:
+def editor(id: str, page: Page) -> Response:
     """All that surrounds the text. The text is fetched once any unsent save has been delivered."""
     db, scene = page.db, find(page.db, Prose, id)
     # A tab that only refreshes itself stays where it is, since the writer may be typing in it.
@@ -78,7 +77,6 @@ def editor(id: str, page: Page, draft: str | None = None) -> Response:
             for offer in autosave.offers(db, id)[:1]
         ],
         drafts=sparring.with_own_words(db, scene.project_id),
-        pane=pane(db, draft) if draft else None,
     )
 
 

@@ -1,6 +1,5 @@
 """A sparring draft beside the writer's text."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Form
@@ -12,29 +11,27 @@ from app.jobs import proposing
 from app.proposals import review
 from app.store import sessions, sparring
 from app.store.database import Db, find, get
-from app.store.sparring import Remark
-from app.store.tables import Job, Proposal, Prose
+from app.store.tables import Job, Project, Proposal, Prose
 from app.web.depends import Write
 from app.web.page import Field, Page
 
 router = APIRouter()
 
 
-@dataclass(frozen=True)
-class Pane:
-    job: Job
-    proposal: Proposal | None
-    """None until the model has finished."""
-    rewrite: str
-    remarks: list[Remark]
-
-
-def pane(db: Db, job_id: str) -> Pane:
-    job, proposal = find(db, Job, job_id), sparring.made_by(db, job_id)
-    if proposal is None:
-        return Pane(job, None, "", [])
-    rewrite = sparring.rewrite_of(db, proposal).text
-    return Pane(job, proposal, rewrite, sparring.remarks(db, proposal))
+@router.get("/prose/{id}/sparring")
+def show_draft(id: str, draft: str, page: Page) -> Response:
+    """For the editor's pane. `draft` is the id of the job, which has no proposal until it ends."""
+    db, scene = page.db, get(page.db, Prose, id)
+    proposal = sparring.made_by(db, draft)
+    return page.show(
+        "sparring.html",
+        get(db, Project, scene.project_id),
+        scene=scene,
+        job=find(db, Job, draft),
+        draft=proposal,
+        rewrite=sparring.rewrite_of(db, proposal).text if proposal else "",
+        remarks=sparring.remarks(db, proposal) if proposal else [],
+    )
 
 
 @router.post("/prose/{id}/spar")
@@ -44,7 +41,7 @@ def ask(id: str, page: Page, write: Write, text: Field = "") -> Response:
         session.title = excerpt(text)
         return proposing.start(db, session, text, Request.SPAR)
 
-    return page.go(f"/prose/{id}?draft={write(start).id}")
+    return page.go(f"/prose/{id}/sparring?draft={write(start).id}")
 
 
 @router.post("/drafts/{id}/remarks")

@@ -5,7 +5,7 @@ import { toast } from "../toast.js";
 import { inUnits, margin, markFindings, nearest, nextFinding } from "./margin.js";
 import { revealCurrent, showCounts } from "./outline.js";
 import { closePane, isInPane, openPane, refreshPane } from "./pane.js";
-import { draftSelection, draftText, guard, tendPane } from "./sparring.js";
+import { draftSelection, draftText, guard, tendDraft } from "./sparring.js";
 import { delivered } from "./unsent.js";
 import { allSaved, openText, saveAll, selected } from "./writing.js";
 
@@ -111,13 +111,13 @@ function afterRefresh() {
   markFindings(view);
   showCounts(document.querySelectorAll("#counts [data-of]"));
   for (const rival of document.querySelectorAll("[data-sitting]")) rival.classList.toggle("own", saver.owns(rival.dataset.sitting));
-  tendPane();
 }
 
 const FILLED = {
   passage: () => selected(view),
   quote: draftSelection,
   rewrite: draftText,
+  scene: () => element("outline").dataset.current,
   after_line: () => view.state.doc.lineAt(view.state.selection.main.head).number,
 };
 
@@ -170,8 +170,11 @@ element("sheet").addEventListener("reading", ({ detail }) => (detail.text = sele
 document.addEventListener("htmx:finally:swap", afterRefresh);
 document.addEventListener("rearranged", refresh);
 document.addEventListener("pane:changed", refresh);
+document.addEventListener("pane:shown", tendDraft);
+document.addEventListener("pane:closed", tendDraft);
 document.addEventListener("pane:closed", () => matchMedia("(hover: hover)").matches && view.focus());
 document.addEventListener("saved", ({ target: form }) => {
+  if (form.id === "ask-for-draft") element("spar").close();
   if (form.id === "make-comment") {
     element("commenting").close();
     view.dispatch({ selection: { anchor: view.state.selection.main.to } });
@@ -188,4 +191,5 @@ addEventListener("hashchange", () => {
 });
 delivered.then((isAny) => isAny && refresh());
 afterRefresh();
+tendDraft();
 placeCaret();

@@ -1,8 +1,9 @@
 // The pane beside the text, which is a sheet on a narrow screen. It shows the main part of another
-// page, so that every page that can stand there is written once. Fires "pane:changed" after a form.
+// page, so that every page that can stand there is written once. Fires "pane:shown" whenever it is
+// drawn, and "pane:changed" after a form.
 import { toast } from "../toast.js";
 
-const FITS = /^\/((sessions|notes|entries|facts|intents|comments)\/\w+(\/(consequences|drift))?|proposals\/\w+\/consequences|projects\/\w+\/(beside|read|notes|bible|intents|comments|drift|continuity|consequences|argument|find))$/;
+const FITS = /^\/((sessions|notes|entries|facts|intents|comments)\/\w+(\/(consequences|drift))?|proposals\/\w+\/consequences|prose\/\w+\/sparring|projects\/\w+\/(beside|read|notes|bible|intents|comments|drift|continuity|consequences|argument|find))$/;
 const RETRY_DELAY = 1000;
 const pane = document.getElementById("beside");
 const body = document.getElementById("beside-body");
@@ -68,6 +69,7 @@ async function show(text, url) {
   }
   const swap = previous?.href === address.href ? "innerMorph" : "innerHTML";
   await htmx.swap({ text: fitted(page.querySelector("main")).innerHTML, target: body, sourceElement: body, swap });
+  document.dispatchEvent(new Event("pane:shown"));
   const again = page.querySelector("[data-pulse]")?.getAttribute("hx-get");
   if (again) watch(again);
 }

@@ -1,11 +1,11 @@
-// The pane that holds a sparring draft, and the guard between it and the writer's text.
+// A sparring draft in the pane, and the guard between it and the writer's text.
 import { Decoration, EditorState, EditorView } from "../../vendor/codemirror/codemirror.js";
 import { askToAdopt, learnDrafts, modelWords } from "./adoption.js";
 import { runsOf, stretches, wordsOf } from "./model_words.js";
 import { openText, selected } from "./writing.js";
 
 const modelMark = Decoration.mark({ class: "model-words" });
-let pane = null;
+let draft = null;
 
 const marking = (runs) =>
   EditorView.decorations.compute(["doc"], ({ doc }) =>
@@ -20,14 +20,15 @@ function describe(view, runs) {
   document.getElementById("quoted").textContent = selected(view);
 }
 
-/** Call whenever the page has changed: a draft may have arrived, or been decided. */
-export async function tendPane() {
+/** Call whenever the pane has changed: a draft may have arrived, or been decided. */
+export async function tendDraft() {
   const parent = document.querySelector("[data-draft]");
-  if (parent === (pane?.parent ?? null)) return;
-  pane?.view?.destroy();
-  const opening = (pane = parent && { parent });
+  if (parent === (draft?.parent ?? null)) return;
+  draft?.view?.destroy();
+  const opening = (draft = parent && { parent });
   await learnDrafts();
-  if (!parent) return;
+  if (!parent?.isConnected) return;
+  parent.replaceChildren();
   const runs = runsOf(parent.dataset.original);
   const { view } = await openText({
     parent,
@@ -36,11 +37,12 @@ export async function tendPane() {
     label: "The sparring draft",
     extensions: [marking(runs), EditorView.updateListener.of((update) => describe(update.view, runs))],
   });
-  describe((opening.view = view), runs);
+  if (parent.isConnected) describe((opening.view = view), runs);
+  else view.destroy();
 }
 
-export const draftText = () => pane?.view?.state.doc.toString() ?? "";
-export const draftSelection = () => (pane?.view ? selected(pane.view) : "");
+export const draftText = () => draft?.view?.state.doc.toString() ?? "";
+export const draftSelection = () => (draft?.view ? selected(draft.view) : "");
 
 /** Holds back any input that brings the model's words: a paste, a drop, a phone's clipboard key. */
 export function guard(viewOf) {
