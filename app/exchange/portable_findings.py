@@ -48,6 +48,8 @@ def _drifts(db: Db, project_id: str, outline: Outline) -> Iterator[Finding]:
     for node, drift in sorted(placed, key=lambda pair: pair[0].index):
         yield Finding(
             kind=Move.CHECK,
+            project_id=project_id,
+            job_id="",
             prose_id=node.id,
             quote=drift.quote,
             start=drift.start,
