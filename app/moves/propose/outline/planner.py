@@ -93,7 +93,7 @@ class Planner:
 
     def _plan(self, reply: str) -> OutlinePlan:
         if reply.startswith(_CANNOT):
-            raise Invalid(self._gate.vet(reply.removeprefix(_CANNOT)))
+            raise Invalid(self._gate.vet(self._with_titles(reply.removeprefix(_CANNOT))))
         *lines, last = reply.splitlines() or [""]
         if last.strip() != _END or not 0 < len(lines) <= _MOST_STEPS:
             raise Refused("it was empty or cut off")
@@ -106,6 +106,12 @@ class Planner:
             else:
                 steps.append(self._step(found, numbers))
         return OutlinePlan(tuple(steps), tuple(dict.fromkeys(retired)))
+
+    def _with_titles(self, reason: str) -> str:
+        """The writer has not seen the numbers."""
+        for number, row_id in self._numbers.items():
+            reason = reason.replace(f"[{number}]", f"“{self._book[row_id].title}”")
+        return reason
 
     def _asked(self) -> Prompt:
         for most in _OPENINGS:

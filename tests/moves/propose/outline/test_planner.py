@@ -87,3 +87,8 @@ def test_a_small_window_is_shown_less_of_each_scene_or_says_that_it_is_too_small
     assert "They argued" not in models.writer.prompts[0][-1].text
     with pytest.raises(TooMuch, match="too long for the model's window"):
         outline(ASKED, scripted("Done.", window=100))
+
+
+def test_a_refusal_names_scenes_by_their_titles():
+    with pytest.raises(Invalid, match=r"^“Chapter 1” is first already"):
+        outline(ASKED, scripted("Cannot: [1] is first already."))
