@@ -14,10 +14,6 @@ from app.engine.abilities import Message, Prompt
 Render: TypeAlias = Callable[[list[dict[str, str]]], str]
 """Applies a template with thinking off, ready for a reply. Raises `ModelError` if it refuses."""
 
-TOP_K = 20
-TOP_P = 0.8
-"""Qwen's own advice on sampling, for replies without thinking."""
-
 _PLACEHOLDER = "MENTATPLACEHOLDER"
 
 

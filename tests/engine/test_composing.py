@@ -12,6 +12,7 @@ from app.core.errors import ModelError
 from app.engine.local.composing import Composer
 from app.engine.local.vocabulary import Vocabulary
 from app.engine.local.weights import load_vocabulary
+from app.engine.sampling import sampling_for
 from app.engine.shapes import Text, either, optional
 from tests import twin
 from tests.engine.shaped import SHAPES, WITH_FULL_STOPS, fits
@@ -28,9 +29,9 @@ def sentencepiece():
     return Vocabulary(load_vocabulary(models / "ggml-vocab-llama-spm.gguf"))
 
 
-def compose(vocabulary, shape, score, seed=0, temperature=0.7):
+def compose(vocabulary, shape, score, seed=0, temperature=0.7, model="smollm3"):
     """The reply, its tokens, and how many of them the model was asked for."""
-    composer = Composer(vocabulary, shape, seed, temperature)
+    composer = Composer(vocabulary, shape, seed, temperature, sampling_for(model))
     text, asked = composer.feed(), 0
     while not composer.over:
         text += composer.pick(score(composer.tokens)) + composer.feed()
@@ -126,3 +127,14 @@ def test_a_line_with_full_stops_comes_out_whole(line):
 def test_logits_that_are_not_numbers_are_an_error(shape):
     with pytest.raises(ModelError, match="nothing usable"):
         compose(qwen(), shape, lambda _: np.full(qwen().size, np.nan, np.float32))
+
+
+@pytest.mark.parametrize(
+    ("model", "temperature", "begins"),
+    [("qwen35", 0.01, "catdogcat"), ("qwen35", 0, "catcatcat"), ("smollm3", 0.01, "catcatcat")],
+)
+def test_only_a_model_that_is_advised_to_avoids_repeating_itself(model, temperature, begins):
+    logits = np.zeros(qwen().size, np.float32)
+    logits[[*qwen().text("cat"), *qwen().text("dog")]] = 20, 19
+    text, *_ = compose(qwen(), (Text(12),), lambda written: logits, 0, temperature, model)
+    assert text.startswith(begins)

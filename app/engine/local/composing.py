@@ -12,10 +12,10 @@ from itertools import islice
 import numpy as np
 
 from app.core.errors import ModelError
-from app.engine.chat import TOP_K, TOP_P
 from app.engine.cursor import Cursor
 from app.engine.local.tokens import Logits, Tokens, shared
 from app.engine.local.vocabulary import Vocabulary
+from app.engine.sampling import Sampling
 from app.engine.shapes import Shape
 
 _SHORTLIST = 64
@@ -23,11 +23,20 @@ _END = -1
 
 
 class Composer:
-    def __init__(self, vocabulary: Vocabulary, shape: Shape, seed: int, temperature: float) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        shape: Shape,
+        seed: int,
+        temperature: float,
+        sampling: Sampling,
+    ) -> None:
         self._vocabulary = vocabulary
         self._cursor = Cursor.start(shape)
         self._random = random.Random(seed)
-        self._temperature = temperature
+        self._temperature, self._sampling = temperature, sampling.at(temperature)
+        self._chosen: set[int] = set()
+        """The model's own tokens so far, and not the shape's."""
         self._tokenize = cache(vocabulary.text)
         self.tokens: Tokens = ()
         self._held: Tokens = ()
@@ -51,7 +60,9 @@ class Composer:
         """Take the model's choice of the next token."""
         scores = {run[0]: float(logits[run[0]]) for run in self._fixed()}
         if self._cursor.free:
-            scores |= {token: float(logits[token]) for token in self._likeliest(logits)}
+            penalty = self._sampling.presence_penalty
+            for token in self._likeliest(logits):
+                scores[token] = float(logits[token]) - penalty * (token in self._chosen)
         if self._cursor.may_end and not self._held:
             ends = [t for t in _shortlist(logits) if self._vocabulary.is_end(t)]
             scores[_END] = float(logits[[*ends, self._vocabulary.last]].max())
@@ -60,6 +71,7 @@ class Composer:
         if (token := self._sample(scores)) == _END:
             self._cursor = Cursor(())
             return ""
+        self._chosen.add(token)
         return self._take((token,))
 
     def _fixed(self) -> list[Tokens]:
@@ -69,7 +81,7 @@ class Composer:
         return [run[held:] for run in runs if run[:held] == self._held and run[held:]]
 
     def _likeliest(self, logits: Logits) -> list[int]:
-        allowed = list(islice(filter(self._allows, _shortlist(logits)), TOP_K))
+        allowed = list(islice(filter(self._allows, _shortlist(logits)), self._sampling.top_k))
         return allowed or list(islice(filter(self._allows, np.argsort(-logits).tolist()), 1))
 
     def _allows(self, token: int) -> bool:
@@ -108,7 +120,7 @@ class Composer:
         weights = np.exp([(scores[t] - scores[tokens[0]]) / self._temperature for t in tokens])
         totals = weights.cumsum()
         if self._cursor.free:
-            totals = totals[: int(totals.searchsorted(TOP_P * totals[-1])) + 1]
+            totals = totals[: int(totals.searchsorted(self._sampling.top_p * totals[-1])) + 1]
         return self._random.choices(tokens[: len(totals)], cum_weights=totals.tolist())[0]
 
 

@@ -22,6 +22,7 @@ from app.engine.local.reader import Reader
 from app.engine.local.text_finder import Finder, anything
 from app.engine.local.tokens import Tokens, shared
 from app.engine.local.vocabulary import Vocabulary
+from app.engine.sampling import sampling_for
 from app.engine.shapes import Shape
 
 CELLS_BUDGET = STATES_BUDGET = 500_000_000
@@ -60,6 +61,7 @@ class Model:
         try:
             if not (template := llama_cpp.llama_model_chat_template(model, None)):
                 raise ModelError(f"{path.name} has no chat template. Use an instruct model.")
+            self._sampling = sampling_for(weights.architecture(model))
             self._vocabulary = Vocabulary(model)
             self._encoder = Encoder(self._vocabulary, template.decode(errors="replace"))
             # A GPU gives all of its room now, while the CPU can still take over.
@@ -93,10 +95,11 @@ class Model:
         self, prompt: Prompt, shape: Shape, seed: int, temperature: float, *, watch: Watch
     ) -> Iterator[str]:
         encoded = self._encoder.encode(prompt)
-        composer = Composer(self._vocabulary, shape, seed, temperature)
+        composer = Composer(self._vocabulary, shape, seed, temperature, self._sampling)
         text = composer.feed()
         tokens = self._fitting(encoded.tokens + composer.tokens)
-        logits = self._reader.read(tokens, watch, encoded.anchor, keep=True)
+        with self._reader.stopping_if_cancelled():
+            logits = self._reader.read(tokens, watch, encoded.anchor, keep=True)
         self._reader.keep(WORTH_SAVING)
         watch.writing()
         while not composer.over:
@@ -126,10 +129,13 @@ class Model:
             rests.append((agreed, whole[agreed:]))
         length = min(agreed for agreed, _ in rests)
         endings = [stem[length:agreed] + rest for agreed, rest in rests]
-        self._reader.read(stem[:length], watch, encoded.anchor)
+        with self._reader.stopping_if_cancelled():
+            self._reader.read(stem[:length], watch, encoded.anchor)
         done = 0
         while done < len(endings):
-            group = self._reader.fork(stem[:length], endings[done : done + FORKS], Silent(watch))
+            with self._reader.stopping_if_cancelled():
+                some = endings[done : done + FORKS]
+                group = self._reader.fork(stem[:length], some, Silent(watch))
             done += len(group)
             for logits in group:
                 odds = np.exp(logits[firsts].astype(float) - logits[firsts].max())

@@ -1,9 +1,11 @@
 """Feeds a prompt's tokens to the model, resuming from the longest checkpoint that matches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from app.core.errors import Cancelled
 from app.core.watch import Silent, Watch
 from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoint, Checkpoints, Find, InMemory
@@ -66,6 +68,15 @@ class Reader:
             watch.progress(len(tokens) - first, len(tokens) - first)
         assert self._logits is not None
         return self._logits
+
+    @contextmanager
+    def stopping_if_cancelled(self) -> Iterator[None]:
+        """For a read that nobody is about to take up again, so that it frees the processor."""
+        try:
+            yield
+        except Cancelled:
+            self._land((), Watch())
+            raise
 
     def extend(self, tokens: Tokens, watch: Watch) -> Logits:
         """As `read`, for a reply that is being written: quietly, and with no checkpoint."""

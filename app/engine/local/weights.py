@@ -52,6 +52,12 @@ def load(
     return loading.result()
 
 
+def architecture(model: llama_cpp.llama_model_p) -> str:
+    name = ctypes.create_string_buffer(64)
+    llama_cpp.llama_model_meta_val_str(model, b"general.architecture", name, len(name))
+    return name.value.decode(errors="replace")
+
+
 def load_vocabulary(path: Path) -> llama_cpp.llama_model_p:
     params = llama_cpp.llama_model_default_params()
     params.vocab_only = True
