@@ -1,7 +1,7 @@
 """Which project an inbox note belongs to."""
 
 from collections.abc import Mapping
-from string import ascii_uppercase
+from dataclasses import dataclass
 
 from app.context.project_state import Entry, ProjectState
 from app.core.errors import Invalid
@@ -9,17 +9,29 @@ from app.core.text import excerpt, sentences
 from app.core.watch import Silent, Watch
 from app.core.words import ProposalKind
 from app.engine.abilities import Judge, Models
-from app.moves.asking import Ask, likeliest
+from app.moves.asking import Ask, chances
+from app.moves.odds import log_odds
 from app.moves.results import Suggestion
 from app.voice_card import quotes
 
 _ASK = Ask("moves/propose", "filing")
 _NEAR_ENOUGH = 0.3
-_CLEAR_LEAD = 0.08
+_CLEAR_LEAD = 0.15
+_USUAL_NEARNESS, _WORTH_OF_NEARNESS = 0.22, 8.0
 _MOST_ENTRIES = 150
 _MOST_CHOICES = 5
-_SAMPLES = 2
+_SAMPLES = 3
 _NOTE_CHARACTERS = 600
+
+
+@dataclass(frozen=True, order=True)
+class _Likeness:
+    """How like a note a project is."""
+
+    shares_a_name: bool
+    nearness: float
+    samples: list[str]
+    """What the model is shown of it: its nearest notes, and the names that it shares."""
 
 
 def file_note(
@@ -49,22 +61,30 @@ def _likeliest(
 ) -> str | None:
     """A name from one manuscript, or a clear lead in likeness, decides. The model has the rest."""
     likeness = {id: _likeness(text, note, one, models.judge, watch) for id, one in projects.items()}
-    ranked = sorted(projects, key=lambda id: likeness[id][0], reverse=True)[:_MOST_CHOICES]
-    (is_named, best), (_, second) = [*(likeness[id][0] for id in ranked), (False, 0.0)][:2]
-    is_the_one_named = is_named and sum(likeness[id][0][0] for id in ranked) == 1
-    if is_the_one_named or (best >= _NEAR_ENOUGH and best - second >= _CLEAR_LEAD):
+    ranked = sorted(projects, key=likeness.__getitem__, reverse=True)[:_MOST_CHOICES]
+    if _is_clear(*(likeness[id] for id in ranked)):
         return ranked[0]
-    labels = list(ascii_uppercase[: len(ranked) + 1])
-    choices = [(labels[at], projects[id].title, likeness[id][1]) for at, id in enumerate(ranked)]
-    asked = _ASK(choices=choices, none=labels[-1], note=text)
-    return [*ranked, None][likeliest(asked, labels, models.writer, watch)]
+    odds = {id: _odds(text, projects[id].title, likeness[id], models, watch) for id in ranked}
+    return max((id for id in ranked if odds[id] > 0), key=odds.__getitem__, default=None)
+
+
+def _is_clear(best: _Likeness, *others: _Likeness) -> bool:
+    if best.shares_a_name and not any(other.shares_a_name for other in others):
+        return True
+    lead = best.nearness - max((other.nearness for other in others), default=0)
+    return best.nearness >= _NEAR_ENOUGH and lead >= _CLEAR_LEAD
+
+
+def _odds(text: str, title: str, likeness: _Likeness, models: Models, watch: Watch) -> float:
+    """Each project is asked about alone. From a list, a small model picks by place, never none."""
+    asked = _ASK(title=title, samples=likeness.samples, note=text)
+    yes, _ = chances(asked, ("Yes", "No"), models.writer, watch)
+    return log_odds(yes) + _WORTH_OF_NEARNESS * (likeness.nearness - _USUAL_NEARNESS)
 
 
 def _likeness(
     text: str, note: Entry, project: ProjectState, judge: Judge, watch: Watch
-) -> tuple[tuple[bool, float], list[str]]:
-    """How like the note a project is, and what of it to show the model: its nearest notes, and
-    the names from its manuscript that the note has."""
+) -> _Likeness:
     entries = [entry.text for entry in project.entries if entry.id != note.id]
     texts = [project.title, *entries[-_MOST_ENTRIES:]]
     [row] = judge.nearness([text], texts, watch)
@@ -72,4 +92,4 @@ def _likeness(
     names = sorted(name for name in project.cast if name in text and quotes.find(name, [text]))
     samples = [excerpt(each, 120) for _, each in nearest]
     samples += [f"{name} is in its manuscript." for name in names[:_SAMPLES]]
-    return (bool(names), max(row)), samples
+    return _Likeness(bool(names), max(row), samples)

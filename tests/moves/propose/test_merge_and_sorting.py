@@ -86,7 +86,7 @@ HOMES = {
 
 
 def test_an_inbox_with_no_clear_home_gives_no_proposal_and_an_empty_one_says_so():
-    assert sort_inbox(notes("Buy milk."), HOMES, scripted(answers=["C"]), Watch()) == []
+    assert sort_inbox(notes("Buy milk."), HOMES, scripted(answers=["No"]), Watch()) == []
     with pytest.raises(Invalid, match="inbox is empty"):
         sort_inbox([], HOMES, scripted(), Watch())
 
