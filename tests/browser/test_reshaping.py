@@ -16,7 +16,7 @@ FIRST, SECOND = "The ferry house burned all night.", "Ilan came at noon with bre
 
 @pytest.fixture
 def mentat(open_mentat):
-    homeless = reading({"Note: Lamps": ("C",), "Note: Buy milk": ("C",)})
+    homeless = reading({"Note: Lamps": ("No",), "Note: Buy milk": ("No",)})
     return open_mentat(scripted(judge=ScriptedJudge(literal), pick=homeless))
 
 

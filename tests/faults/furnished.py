@@ -108,9 +108,9 @@ class Furnished:
     def reset(self):
         harness.until(lambda: not self.mentat.services.runner.running)
         store = self.mentat.services.store
-        # As one of its own writes, or mentat would take it that its database had been replaced.
-        with store._alone(), closing(sqlite3.connect(store.path, timeout=60)) as live:
+        with store._one_writer, closing(sqlite3.connect(store.path, timeout=60)) as live:
             self._as_furnished.backup(live)
+            store._files.settle()  # Or mentat would take it that its database had been replaced.
 
     def _fit_out(self, folder, words):
         speech_service, sound = (

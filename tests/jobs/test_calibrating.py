@@ -55,7 +55,7 @@ class ScriptedLoader(Loader):
             lambda text, _: CONTRADICTS if text == SEEN_BY_THE_JUDGE else UNRELATED
         )
 
-    def _writer(self, choice):
+    def _writer(self, choice, watch):
         return self.writer, "the test bench"
 
 
