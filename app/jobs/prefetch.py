@@ -14,7 +14,7 @@ from app.jobs import project_states, records
 from app.jobs.change_counter import ChangeCounter
 from app.jobs.model_manager import ModelManager
 from app.jobs.scheduler import Priority, Scheduler
-from app.moves.interrogate import read_ahead_prompt, standing_prompts
+from app.moves.interrogate import read_ahead_prompt, standing_prompts, understanding_prompt
 from app.store import cache_progress, revisions, sessions
 from app.store.database import Store
 
@@ -175,15 +175,23 @@ class Prefetcher(Watch):
         self._read("opening", opening, models, unless_same=opening[:1])
         self._read("session", read_ahead_prompt(project_state, [*turns, blank], models), models)
         if typed.text:
-            self._read("typed", read_ahead_prompt(project_state, [*turns, typed], models), models)
+            to_reply = read_ahead_prompt(project_state, [*turns, typed], models)
+            self._read("reply", to_reply, models, keep=False)
+            self._read("understanding", understanding_prompt(typed.text), models, keep=False)
 
     def _read(
-        self, part: str, prompt: Prompt, models: Models, unless_same: Prompt | None = None
+        self,
+        part: str,
+        prompt: Prompt,
+        models: Models,
+        *,
+        unless_same: Prompt | None = None,
+        keep: bool = True,
     ) -> None:
         goal = (models.writer, unless_same or prompt)
         if self._done.get(part) == goal:
             return
-        if not models.writer.read_ahead(prompt, self, keep=part != "typed"):
+        if not models.writer.read_ahead(prompt, self, keep=keep):
             raise Cancelled
         self._done[part] = goal
 

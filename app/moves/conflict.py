@@ -18,7 +18,8 @@ CONFLICT = Judgement(Ask("moves", "conflict"), ("Yes", "No"))
 _NOTES_WEIGHED = 4
 _NEAR_ENOUGH_FOR_A_NOTE = 0.4
 _MOST_ASKED = 4
-"""At least so many of the likeliest are put to a model that does not lead."""
+"""So many of the likeliest intents are put to a model that does not lead, even if the judge sees
+no clash. A note is not worth that wait."""
 _UNSUSPECTED = -1.5
 """The judge is as sure of a clash that it cannot see, such as an anachronism, as of no clash."""
 _WHOLE_UP_TO = 40
@@ -51,10 +52,11 @@ def conflicts(
         zip(_suspicions(weighed, models.judge, watch), weighed, strict=True),
         key=lambda each: -each[0],
     )
+    likeliest = [pair for _, pair in suspects if pair.entry.kind is EntryKind.INTENT][:_MOST_ASKED]
     found = [
         pair.entry
-        for at, (odds, pair) in enumerate(suspects)
-        if at < _MOST_ASKED or odds > 0 or CONFLICT.trust(models).leads
+        for odds, pair in suspects
+        if pair in likeliest or odds > 0 or CONFLICT.trust(models).leads
         if CONFLICT.odds(max(odds, _UNSUSPECTED), models, watch, idea=pair.idea, rule=pair.rule) > 0
     ]
     return sorted(found, key=lambda entry: entry.kind is not EntryKind.INTENT)

@@ -35,9 +35,11 @@ def test_what_is_read_while_the_writer_types_is_the_prompt_that_is_sent(mentat):
     project, _, session = opened(mentat)
     mentat.post(f"{project}/typing", session_id=session.rpartition("/")[2], text="Out of spite.")
     read = has_read(mentat, lambda prompt: prompt[-1].text == "Out of spite.")
+    first = has_read(mentat, lambda prompt: prompt[-1].text == "Message: Out of spite.")
     before = len(mentat.models.writer.prompts)
     mentat.result(f"{session}/interrogate", text="Out of spite.")
     assert mentat.models.writer.prompts[before] == read
+    assert first in mentat.models.writer.choices
 
 
 def test_an_edit_is_appended_then_folded_in_and_only_then_forgotten(mentat):

@@ -45,6 +45,13 @@ def test_a_model_that_leads_is_asked_about_every_intent():
     assert clashing("Mara can swim.", among, models) == ["Rule 17."]
 
 
+def test_the_model_is_asked_about_an_intent_that_the_judge_passes_but_not_about_such_a_note():
+    models = scripted(trust={"conflict": Trust(judge=0.1, model=1)})
+    among = [*entries("Mara can row."), *entries("Mara can sail.", kind=EntryKind.IDEA)]
+    assert clashing("Mara can swim.", among, models) == ["Mara can row."]
+    assert len(models.writer.choices) == 1
+
+
 def test_a_clash_is_found_deep_in_a_long_note():
     note = "The town has a mill and a long stone quay. " * 30 + "Mara cannot swim."
     among = entries(note, kind=EntryKind.IDEA)

@@ -3,7 +3,7 @@
 from app.moves.interrogate.argument import weakest_steps
 from app.moves.interrogate.from_the_book import from_the_book, touched_by
 from app.moves.interrogate.move import interrogate, read_ahead_prompt, standing_prompts
-from app.moves.interrogate.understanding import Expects, understand
+from app.moves.interrogate.understanding import Expects, understand, understanding_prompt
 
 __all__ = [
     "Expects",
@@ -13,5 +13,6 @@ __all__ = [
     "standing_prompts",
     "touched_by",
     "understand",
+    "understanding_prompt",
     "weakest_steps",
 ]

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from app.core.text import excerpt
 from app.core.watch import Watch
 from app.core.words import Request
-from app.engine.abilities import Models
+from app.engine.abilities import Models, Prompt
 from app.moves.asking import Ask, chances
 from app.moves.odds import log_odds, odds_for
 from app.moves.propose import names_a_sparring_draft, requested
@@ -40,7 +40,7 @@ def understand(
         if max(replace, both) >= _SURE:
             return Request.REPLACE if replace > both else Request.KEEP_BOTH
     labels = ("statement", "question", "command")
-    statement, question, command = chances(MESSAGE(text=text), labels, models.writer, watch)
+    statement, question, command = chances(understanding_prompt(turn), labels, models.writer, watch)
     [judged] = odds_for([(text, _ASKS_FOR_SOMETHING)], models.judge, watch)
     # The judge knows a polite request when it sees one, but takes a bare order for a statement.
     if log_odds(command) + _WORTH_OF_THE_JUDGE * max(judged, 0) + _LEANING_TO_A_REQUEST > 0:
@@ -54,6 +54,11 @@ def understand(
         if question >= _SURELY_A_QUESTION * (statement + question) > 0
         else Expects.QUESTION
     )
+
+
+def understanding_prompt(turn: str) -> Prompt:
+    """The first thing that the model reads of any turn, which it can begin as the turn is typed."""
+    return MESSAGE(text=_ends_of(turn))
 
 
 def _ends_of(turn: str) -> str:
