@@ -96,7 +96,8 @@ def requests(
 
 def measure(novel: str, model: str, times: int) -> dict[str, list[float]]:
     random, taken = Random(times), defaultdict(list)
-    words = [word for word in novel.split() if word.isalpha()]
+    # Find refuses a word as common as "a" in so long a book.
+    words = [word for word in novel.split() if word.isalpha() and len(word) > 3]
     with TemporaryDirectory() as folder:
         project, scenes = fill(Path(folder), novel, times)
         with command.serve(folder, "--model", model) as served, busy(served.ready().api, project):
