@@ -11,7 +11,7 @@ from pathlib import Path
 from app.core.text import digest, excerpt
 from app.core.watch import Watch
 from app.engine.chat import with_tail
-from app.engine.remote.forms import held
+from app.engine.servers.forms import held
 from tests.scripted import ScriptedWriter
 
 _FILE = Path(__file__).with_name("recorded.json")

@@ -7,7 +7,7 @@ from app.core.english import keywords
 from app.engine.abilities import Models, Verdict
 from app.engine.chat import with_tail
 from app.engine.cursor import Cursor
-from app.engine.remote.forms import held
+from app.engine.servers.forms import held
 from app.engine.shapes import Either, Text
 
 SUPPORTS = Verdict(0.98, 0.01, 0.01)

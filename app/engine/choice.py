@@ -9,7 +9,7 @@ import httpx
 from app.core.errors import Invalid
 from app.engine import catalogue
 from app.engine.library import Library, require_gguf
-from app.engine.remote.address import model_named
+from app.engine.servers.address import model_named
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ from app.engine.choice import Choice
 from app.engine.judge import EntailmentJudge
 from app.engine.library import Library
 from app.engine.local import LocalWriter
-from app.engine.remote import RemoteWriter
 from app.engine.result_cache import Memory
+from app.engine.servers import ServedWriter
 from app.exam import ExamReport
 
 JudgeChoice: TypeAlias = Literal["auto", "model", "entailment"]
@@ -106,8 +106,8 @@ class Loader:
             # No local model will be there to forget what the writer deletes.
             if prompts := self._cache("prompts"):
                 shutil.rmtree(prompts)
-            remote = RemoteWriter.at(choice.value, self.window, watch)
-            return remote, remote.device
+            served = ServedWriter.at(choice.value, self.window, watch)
+            return served, served.device
         path = Path(choice.value) if choice.kind == "file" else self.library.gguf(choice.value)
         writer = LocalWriter(path, self._cache("prompts"), self.window)
         return writer, f"this machine's {writer.device}"

@@ -11,7 +11,7 @@ from app.core.words import EntryKind
 from app.engine.abilities import Models
 from app.engine.chat import with_tail
 from app.engine.library import Library
-from app.engine.remote.forms import grammar, held
+from app.engine.servers.forms import grammar, held
 from app.exam import overruled
 from app.jobs.model_loader import Loader
 from app.moves.check import check

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from app.engine.remote import USUAL_ADDRESSES
+from app.engine.servers import USUAL_ADDRESSES
 from tests.engine.stand_ins import LmStudio, Ollama
 
 pytestmark = pytest.mark.real

@@ -250,7 +250,7 @@ def test_an_unknown_architecture_is_named(tmp_path):
 
 
 def test_the_server_does_not_import_llama_cpp(pytestconfig):
-    code = "import sys, app.engine.local, app.engine.remote; print('llama_cpp' in sys.modules)"
+    code = "import sys, app.engine.local, app.engine.servers; print('llama_cpp' in sys.modules)"
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=pytestconfig.rootpath)
         == b"False\n"

@@ -11,7 +11,7 @@ from app.core.errors import Cancelled, ModelError, TooMuch
 from app.core.watch import Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Models, Trust, Verdict
-from app.engine.remote import RemoteWriter
+from app.engine.servers import ServedWriter
 from app.moves.check import Continuity, check
 from app.moves.distill import FactFinder, cast
 from app.moves.parallel import in_parallel
@@ -152,7 +152,7 @@ def test_a_pass_has_a_request_in_every_slot_and_finds_the_same(long_pass):
         with LmStudio(answer) as studio:
             studio.load()
             studio.instances[0]["config"]["parallel"] = slots
-            with closing(RemoteWriter(studio.url)) as writer:
+            with closing(ServedWriter(studio.url)) as writer:
                 trust = {"drift": Trust(judge=0, model=1, leads=True)}
                 return long_pass(Models(writer, ScriptedJudge(judged), trust))
 

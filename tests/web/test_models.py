@@ -1,4 +1,4 @@
-from app.engine.remote import USUAL_ADDRESSES
+from app.engine.servers import USUAL_ADDRESSES
 from tests.engine.stand_ins import LmStudio, Ollama
 from tests.harness import until
 

@@ -15,7 +15,7 @@ from app.engine.choice import Choice, understand
 from app.engine.library import Library
 from app.engine.local.memory_fit import FOR_THE_REST, GIB, Needs
 from app.engine.process import ModelProcess
-from app.engine.remote import model_wanted, models_at
+from app.engine.servers import model_wanted, models_at
 from app.speech.catalogue import STOCK
 
 _CHOOSE = "Choose another on the Models page."

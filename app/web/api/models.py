@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from app.engine.remote import models_at, with_model
+from app.engine.servers import models_at, with_model
 from app.jobs import examining
 from app.web.api.jobs import JobView, view
 from app.web.depends import TheServices, Write

@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from app.engine import catalogue
 from app.engine.catalogue import CatalogueModel
 from app.engine.library import InstalledModel
-from app.engine.remote import USUAL_ADDRESSES, Listing, model_wanted, models_at, with_model
+from app.engine.servers import USUAL_ADDRESSES, Listing, model_wanted, models_at, with_model
 from app.jobs import examining, records
 from app.web.depends import Write
 from app.web.page import Field, Page

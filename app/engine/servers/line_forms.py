@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from app.engine.remote.connection import Json
-from app.engine.remote.forms import description
+from app.engine.servers.connection import Json
+from app.engine.servers.forms import description
 from app.engine.shapes import Either, Shape, Text
 
 _LONGEST_DESCRIPTION = 1000

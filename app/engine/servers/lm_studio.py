@@ -2,11 +2,11 @@
 
 from app.core.errors import ModelError
 from app.core.watch import Watch
-from app.engine.remote.chat_server import ChatServer
-from app.engine.remote.connection import Connection, Json
-from app.engine.remote.openai_api import OpenAiChat
-from app.engine.remote.server import ServedModel, narrowed
 from app.engine.sampling import sampling_for
+from app.engine.servers.chat_server import ChatServer
+from app.engine.servers.connection import Connection, Json
+from app.engine.servers.openai_api import OpenAiChat
+from app.engine.servers.server import ServedModel, narrowed
 
 _MODELS = "/api/v1/models"
 

@@ -9,7 +9,7 @@ from app.core.errors import Cancelled, Invalid, ModelError, TooMuch
 from app.core.watch import Watch
 from app.engine.abilities import Message
 from app.engine.local import LocalWriter
-from app.engine.remote import RemoteWriter
+from app.engine.servers import ServedWriter
 from app.engine.shapes import Text, either, optional
 from tests import llama_server, twin
 from tests.engine.mock_server import MockServer, chunk, saying
@@ -40,7 +40,7 @@ def llama_url():
 
 @pytest.fixture(scope="module")
 def llama(llama_url):
-    with closing(RemoteWriter(f"{llama_url}/v1/")) as writer:
+    with closing(ServedWriter(f"{llama_url}/v1/")) as writer:
         yield writer
 
 
@@ -82,7 +82,7 @@ class TestLlamaServer:
     def test_a_real_model_makes_sense_and_its_grammar_keeps_full_stops(self, small_gguf):
         question = [Message("user", "What is the capital of France?")]
         shape = ("The capital of France is ", either(("Berlin",), ("Paris",)), ".")
-        with llama_server.serve(small_gguf) as url, closing(RemoteWriter(url)) as writer:
+        with llama_server.serve(small_gguf) as url, closing(ServedWriter(url)) as writer:
             assert reply(writer, shape, question, temperature=0).endswith(" is Paris.")
             assert "Paris" in reply(writer, prompt=question, temperature=0)
             for line in WITH_FULL_STOPS:
@@ -97,7 +97,7 @@ def mock():
 
 @pytest.fixture
 def writer(mock):
-    with closing(RemoteWriter(mock.url)) as writer:
+    with closing(ServedWriter(mock.url)) as writer:
         yield writer
 
 
@@ -200,7 +200,7 @@ def test_loopback_never_goes_through_a_proxy(mock, monkeypatch):
             monkeypatch.setenv(name, proxy.url)
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
-        with closing(RemoteWriter(mock.url.replace("127.0.0.1", "localhost"))) as writer:
+        with closing(ServedWriter(mock.url.replace("127.0.0.1", "localhost"))) as writer:
             assert reply(writer) == "Why?"
     assert (len(mock.requests), proxy.requests) == (1, [])
 
@@ -214,15 +214,15 @@ def test_connecting_says_what_is_missing(mock):
         (f"{mock.url}/elsewhere", "one", "sesame"): "404",
     }.items():
         with pytest.raises(ModelError, match=cause):
-            RemoteWriter(*arguments)
-    with closing(RemoteWriter(mock.url, "two", "sesame")) as writer:
+            ServedWriter(*arguments)
+    with closing(ServedWriter(mock.url, "two", "sesame")) as writer:
         assert (writer.model, writer.window) == ("two", 4096)
 
 
 def test_a_server_that_has_gone_and_an_address_that_is_none():
     with MockServer() as server:
-        writer = RemoteWriter(server.url)
+        writer = ServedWriter(server.url)
     with closing(writer), pytest.raises(ModelError, match="cannot be reached"):
         reply(writer)
     with pytest.raises(Invalid, match="looks like"):
-        RemoteWriter("just words")
+        ServedWriter("just words")

@@ -12,14 +12,14 @@ from app.core.watch import Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import with_tail
 from app.engine.model_lock import ModelLock, Preempted
-from app.engine.remote.address import key_from_environment, model_wanted
-from app.engine.remote.connection import Connection
-from app.engine.remote.forms import held
-from app.engine.remote.listing import list_models
+from app.engine.servers.address import key_from_environment, model_wanted
+from app.engine.servers.connection import Connection
+from app.engine.servers.forms import held
+from app.engine.servers.listing import list_models
 from app.engine.shapes import Shape
 
 
-class RemoteWriter:
+class ServedWriter:
     """A `Writer` for the server at `url`, whose model is loaded when the constructor returns.
 
     `model` is needed only where the server offers several. `window` replaces the server's own,
@@ -50,7 +50,7 @@ class RemoteWriter:
         self._model_lock = ModelLock(self.slots)
 
     @classmethod
-    def at(cls, address: str, window: int | None, watch: Watch) -> "RemoteWriter":
+    def at(cls, address: str, window: int | None, watch: Watch) -> "ServedWriter":
         """With the model that the address names, and the key that the environment gives."""
         return cls(address, model_wanted(address), key_from_environment(), window, watch)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from app.core.errors import ModelError
 from app.core.watch import Watch
-from app.engine.remote import lm_studio, ollama, openai_api
-from app.engine.remote.address import key_from_environment
-from app.engine.remote.connection import Connection
-from app.engine.remote.llama_server import LlamaServer
-from app.engine.remote.server import ServedModel, Server
+from app.engine.servers import lm_studio, ollama, openai_api
+from app.engine.servers.address import key_from_environment
+from app.engine.servers.connection import Connection
+from app.engine.servers.llama_server import LlamaServer
+from app.engine.servers.server import ServedModel, Server
 
 _MOST_NAMED = 20
 

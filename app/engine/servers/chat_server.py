@@ -12,10 +12,10 @@ from app.core.prompts import prompt as fill
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import alternating, with_tail
-from app.engine.remote.connection import Json
-from app.engine.remote.forms import description, without_thinking
-from app.engine.remote.line_forms import LineForms, line_forms
 from app.engine.sampling import Sampling
+from app.engine.servers.connection import Json
+from app.engine.servers.forms import description, without_thinking
+from app.engine.servers.line_forms import LineForms, line_forms
 from app.engine.shapes import Shape
 
 LIKELIEST = 10

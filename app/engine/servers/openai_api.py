@@ -6,11 +6,11 @@ from contextlib import closing
 import httpx
 
 from app.core.watch import Watch
-from app.engine.remote import mlx_lm
-from app.engine.remote.chat_server import LIKELIEST, LONGEST_VERDICT, ChatServer, Piece
-from app.engine.remote.connection import Connection, Json, ServerRefused
-from app.engine.remote.server import ServedModel, narrowed
 from app.engine.sampling import sampling_for
+from app.engine.servers import mlx_lm
+from app.engine.servers.chat_server import LIKELIEST, LONGEST_VERDICT, ChatServer, Piece
+from app.engine.servers.connection import Connection, Json, ServerRefused
+from app.engine.servers.server import ServedModel, narrowed
 
 UNSTATED_WINDOW = 4096
 """The least that servers give. Some silently cut a prompt that is longer than their window."""

@@ -5,11 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from app.core.watch import Watch
-from app.engine.remote.chat_server import LIKELIEST, LONGEST_VERDICT, ChatServer, Piece
-from app.engine.remote.connection import Connection, Json, ServerRefused
-from app.engine.remote.openai_api import UNSTATED_WINDOW
-from app.engine.remote.server import ServedModel, narrowed
 from app.engine.sampling import sampling_for
+from app.engine.servers.chat_server import LIKELIEST, LONGEST_VERDICT, ChatServer, Piece
+from app.engine.servers.connection import Connection, Json, ServerRefused
+from app.engine.servers.openai_api import UNSTATED_WINDOW
+from app.engine.servers.server import ServedModel, narrowed
 
 _CHAT = "/api/chat"
 _FOR_CONVERSATION = "completion"

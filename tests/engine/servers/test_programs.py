@@ -16,8 +16,8 @@ from app.core.watch import Watch
 from app.engine.abilities import Message
 from app.engine.choice import understand
 from app.engine.library import Library
-from app.engine.remote import RemoteWriter, connection, models_at, with_model
-from app.engine.remote.line_forms import line_forms
+from app.engine.servers import ServedWriter, connection, models_at, with_model
+from app.engine.servers.line_forms import line_forms
 from app.engine.shapes import Text
 from app.jobs.model_loader import Loader
 from app.moves.propose.outline.planner import _PLAN as PLAN
@@ -32,7 +32,7 @@ STEPS = ["move [3] before [2]", "rename [2] to Debts", "Done."]
 
 
 def connected(server, model=None, window=None):
-    return closing(RemoteWriter(server.url, model, window=window))
+    return closing(ServedWriter(server.url, model, window=window))
 
 
 def reply(writer, shape=None, prompt=PROMPT, **options):
@@ -75,7 +75,7 @@ def test_only_models_for_conversation_are_listed_and_listing_loads_none():
         assert (ollama.loaded, studio.instances) == ({}, [])
         ollama.capabilities = {}
         with pytest.raises(ModelError, match=r"Ollama at .* has no model for conversation"):
-            RemoteWriter(ollama.url)
+            ServedWriter(ollama.url)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +192,7 @@ def test_a_server_that_is_still_starting_is_waited_for_until_the_writer_stops(mo
         asked = threading.Event()
         server.get = lambda path: asked.set() or loading
         with pytest.raises(Cancelled):
-            RemoteWriter(server.url, watch=Recording(lambda _: asked.is_set()))
+            ServedWriter(server.url, watch=Recording(lambda _: asked.is_set()))
 
 
 @pytest.mark.real
@@ -213,7 +213,7 @@ def test_a_router_is_given_time_to_load_and_is_sent_qwens_sampling(tmp_path, mon
     command += ["--port", port, "-c", 4096, "--parallel", 2, "--threads", 1]
     with llama_server.running(command, lambda: httpx.get(f"{url}/health", trust_env=False)):
         assert {"qwen", "other"} <= {one.name for one in models_at(url).models}
-        with closing(RemoteWriter(url, "qwen", window=1500)) as writer:
+        with closing(ServedWriter(url, "qwen", window=1500)) as writer:
             assert (writer.window, writer.slots) == (1500, 2)
             assert reply(writer, ("Why", Text(5))).startswith("Why")
     assert {path for path, _, seconds in sent if seconds < 600} == {"/v1/models"}
@@ -237,9 +237,9 @@ def test_the_real_ollama(small_gguf, tmp_path, monkeypatch):
     with llama_server.running(["ollama", "serve"], lambda: httpx.get(url, trust_env=False)):
         subprocess.run(["ollama", "create", "small"], cwd=tmp_path, check=True, capture_output=True)
         for wanted, window in ((None, 3072), (10**6, 8192), (2560, 2560)):
-            with closing(RemoteWriter(url, window=wanted)) as writer:
+            with closing(ServedWriter(url, window=wanted)) as writer:
                 assert writer.window == window
-        with closing(RemoteWriter(url, window=2560)) as writer:
+        with closing(ServedWriter(url, window=2560)) as writer:
             assert reply(writer, prompt=question, temperature=0)
             assert 0 < yes_or_no(writer, [Message("user", "Is Paris in France? Yes or No?")])[0] < 1
             first = reply(writer, PLAN, temperature=0).splitlines()[0]

@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import Joints, first_tokens, require_room
-from app.engine.remote.connection import Connection, Json
-from app.engine.remote.forms import grammar
-from app.engine.remote.server import ServedModel, narrowed
 from app.engine.sampling import sampling_for
+from app.engine.servers.connection import Connection, Json
+from app.engine.servers.forms import grammar
+from app.engine.servers.server import ServedModel, narrowed
 from app.engine.shapes import Shape
 
 _INSIDE_A_TAG = re.compile(r"(?<=<)(?=\S)|(?<=\[)(?=[A-Z/])")

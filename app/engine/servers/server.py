@@ -6,7 +6,7 @@ from typing import Protocol
 
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
-from app.engine.remote.connection import Json
+from app.engine.servers.connection import Json
 from app.engine.shapes import Shape
 
 
