@@ -6,7 +6,7 @@ from app.core.words import BookPass
 from app.store import comments, findings, intents, prose, replacing
 from app.store.database import add
 from app.store.findings import Against
-from app.store.occurrences import Sought
+from app.store.occurrences import SoughtText
 from app.store.tables import AgainstKind, Job
 
 
@@ -32,7 +32,7 @@ def revision(mentat, project, words="by night"):
             db, scene, f"Cut this {words}?", spans[0].text, author=f"Ed {words}"
         )
         comments.make(db, scene, f"Too slow {words}.")
-        replacing.replace(db, home, Sought(f"nowhere {words}"), words)
+        replacing.replace(db, home, SoughtText(f"nowhere {words}"), words)
     names = ("continuity", "argument", "consequences", "comments", "read", "beside")
     return {name: f"{project}/{name}" for name in names} | {
         "find": f"{project}/find?find=the&replace=a",

@@ -23,7 +23,7 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-class Server:
+class HttpServer:
     def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         config = uvicorn.Config(
@@ -35,7 +35,7 @@ class Server:
             timeout_keep_alive=120,  # Past a proxy's own, or it may reuse a closing connection.
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
-        self._server = uvicorn.Server(config)
+        self._server = uvicorn.HttpServer(config)
         self._ended = threading.Event()
         threading.Thread(target=self._run, args=[listener], name="http", daemon=True).start()
 

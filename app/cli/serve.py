@@ -25,7 +25,7 @@ from app.core.errors import MentatError
 from app.core.paths import models_folder
 
 if TYPE_CHECKING:
-    from app.cli.http_server import Server
+    from app.cli.http_server import HttpServer
     from app.jobs.services import Services
 
 DEFAULT_PORT = 8517
@@ -96,8 +96,8 @@ def _start(
     beside: Beside,
     listening: Callable[[], socket.socket],
     opens_browser: bool,
-) -> tuple["Server", "Services"]:
-    from app.cli.http_server import Server
+) -> tuple["HttpServer", "Services"]:
+    from app.cli.http_server import HttpServer
     from app.remote.device_registry import DeviceRegistry
     from app.web.access import Access
     from app.web.startup import StartupApp
@@ -108,7 +108,7 @@ def _start(
         once_open = stack.enter_context(beside())
         access = Access.of(options.data)
         startup = StartupApp(access, DeviceRegistry(options.data))
-        server = stack.enter_context(closing(Server(startup, listener)))
+        server = stack.enter_context(closing(HttpServer(startup, listener)))
         stack.enter_context(startup.explaining())
         with suppress(OSError):  # On a full disk, only a second start does without it.
             address.write_text(server.url, encoding="utf-8")

@@ -58,7 +58,7 @@ def is_current(db: Db, job: Job | None) -> bool:
 
 
 @dataclass(frozen=True)
-class Change:
+class TracedChange:
     """An intent or a proposal whose consequences the writer has asked for."""
 
     subject: Intent | Proposal
@@ -68,14 +68,14 @@ class Change:
     """How many are not ticked off."""
 
 
-def changes(db: Db, project_id: str) -> list[Change]:
+def changes(db: Db, project_id: str) -> list[TracedChange]:
     """Latest first."""
     open_counts = findings.open_consequences(db, project_id)
     found = []
     for list_id, job in _latest_by_list(db, project_id).items():
         subject = db.get(Intent, job.subject_id) or db.get(Proposal, job.subject_id)
         if subject and not (isinstance(subject, Intent) and subject.removed):
-            found.append(Change(subject, job, open_counts.get(list_id, 0)))
+            found.append(TracedChange(subject, job, open_counts.get(list_id, 0)))
     return found
 
 

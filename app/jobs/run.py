@@ -10,7 +10,7 @@ from app.core.watch import Watch
 from app.core.words import JobState, Phase
 from app.jobs.change_counter import ChangeCounter
 from app.jobs.pace import Pace
-from app.jobs.scheduler import Claim, Priority
+from app.jobs.scheduler import Priority, ProcessorClaim
 from app.store.database import Db, Store, find
 from app.store.tables import Job
 
@@ -33,7 +33,12 @@ class Run(Watch):
     """Phase and progress live here, in memory. What the writer has been shown is on disk."""
 
     def __init__(
-        self, job: Job, lane: Hashable, claim: Claim, store: Store, change_counter: ChangeCounter
+        self,
+        job: Job,
+        lane: Hashable,
+        claim: ProcessorClaim,
+        store: Store,
+        change_counter: ChangeCounter,
     ) -> None:
         self.job, self.lane, self.claim = job, lane, claim
         self.store = store

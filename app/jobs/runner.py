@@ -22,7 +22,7 @@ Task: TypeAlias = Callable[[Run], Finish]
 
 
 @dataclass(frozen=True)
-class Kind:
+class JobKind:
     task: Task
     can_start: Callable[[], bool] = lambda: True
 
@@ -36,7 +36,7 @@ class Runner:
         store: Store,
         change_counter: ChangeCounter,
         scheduler: Scheduler,
-        kinds: Mapping[str, Kind],
+        kinds: Mapping[str, JobKind],
         plan: Callable[[Db, Job], Plan],
     ) -> None:
         self.running: dict[str, Run] = {}

@@ -10,14 +10,14 @@ from typing import Any, cast
 from app.core.watch import Watch
 from app.engine.abilities import Judge, Models, Prompt, Verdict, Writer
 from app.engine.shapes import Shape
-from app.jobs.scheduler import Claim, Priority
+from app.jobs.scheduler import Priority, ProcessorClaim
 from app.jobs.wrapped_model import WrappedModel
 
 _MOST_PIECES = 4000
 """A model that ignores its shape is not waited out."""
 
 
-def scheduled(models: Models, claim: Claim) -> Models:
+def scheduled(models: Models, claim: ProcessorClaim) -> Models:
     return replace(
         models,
         writer=cast(Writer, _ScheduledWriter(models.writer, claim)),
@@ -26,7 +26,7 @@ def scheduled(models: Models, claim: Claim) -> Models:
 
 
 class _Scheduled(WrappedModel):
-    def __init__(self, model: object, claim: Claim) -> None:
+    def __init__(self, model: object, claim: ProcessorClaim) -> None:
         super().__init__(model)
         self._claim = claim
 

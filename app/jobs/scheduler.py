@@ -1,7 +1,7 @@
 """Decides which work may use the processor, since two models at once slow each other badly.
 
-Work holds a `Claim` while it lasts. The scheduler has no thread: it only marks who may run, and
-work that may not finds that out at its next poll.
+Work holds a `ProcessorClaim` while it lasts. The scheduler has no thread: it only marks who may
+run, and work that may not finds that out at its next poll.
 """
 
 import threading
@@ -52,7 +52,7 @@ class Scheduler:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.clock = clock
         self.changed = threading.Condition()
-        self._claims: list[Claim] = []
+        self._claims: list[ProcessorClaim] = []
         """Of equals below `NOW`, the first runs."""
 
     @property
@@ -60,18 +60,18 @@ class Scheduler:
         with self.changed:
             return min((claim.priority for claim in self._claims), default=None)
 
-    def claim(self, priority: Priority, *, first: bool = True) -> "Claim":
+    def claim(self, priority: Priority, *, first: bool = True) -> "ProcessorClaim":
         """With `first` it goes ahead of its equals, so that new work shows headway at once."""
-        claim = Claim(self, priority)
+        claim = ProcessorClaim(self, priority)
         self.place(claim, first=first)
         return claim
 
-    def place(self, claim: "Claim", *, first: bool) -> None:
+    def place(self, claim: "ProcessorClaim", *, first: bool) -> None:
         with self.changed:
             others = [one for one in self._claims if one is not claim]
             self._arrange([claim, *others] if first else [*others, claim])
 
-    def release(self, claim: "Claim") -> None:
+    def release(self, claim: "ProcessorClaim") -> None:
         with self.changed:
             self._arrange([one for one in self._claims if one is not claim])
 
@@ -83,7 +83,7 @@ class Scheduler:
                 _LONGEST_HANDOVER_SECONDS,
             )
 
-    def _arrange(self, claims: list["Claim"]) -> None:
+    def _arrange(self, claims: list["ProcessorClaim"]) -> None:
         self._claims = claims
         leader = min(claims, key=lambda claim: claim.priority, default=None)
         for claim in claims:
@@ -92,7 +92,7 @@ class Scheduler:
         self.changed.notify_all()
 
 
-class Claim:
+class ProcessorClaim:
     """One piece of work's place with the scheduler. Safe to use from any thread."""
 
     def __init__(self, scheduler: Scheduler, priority: Priority) -> None:
@@ -193,7 +193,7 @@ class Claim:
 class _Preemptible(Watch):
     """Raises where the outer watch would pause, since a model is locked while it is called."""
 
-    def __init__(self, claim: Claim, outer: Watch, resumes: bool) -> None:
+    def __init__(self, claim: ProcessorClaim, outer: Watch, resumes: bool) -> None:
         self._claim, self._outer, self._resumes = claim, outer, resumes
         self._whole = 0
 

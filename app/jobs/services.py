@@ -37,7 +37,7 @@ from app.jobs.propose import tool as tool_job
 from app.jobs.reopening import Reopening
 from app.jobs.retry_seeds import reseeded
 from app.jobs.run import Finish, Run
-from app.jobs.runner import Kind, Runner
+from app.jobs.runner import JobKind, Runner
 from app.jobs.scheduled_models import scheduled
 from app.jobs.scheduler import Scheduler
 from app.jobs.transcribing import FILE, LIVE, Dictating
@@ -74,8 +74,8 @@ class Services:
 
 def _kinds(
     model_manager: ModelManager, uploads: Uploads, toolbox: Toolbox, dictating: Dictating
-) -> dict[str, Kind]:
-    def on_models(move: Callable[[Run, Models], Finish]) -> Kind:
+) -> dict[str, JobKind]:
+    def on_models(move: Callable[[Run, Models], Finish]) -> JobKind:
         def task(run: Run) -> Finish:
             with model_manager.use(run, run.give_back_the_model) as loaded:
                 run.begin(loaded.name)
@@ -85,7 +85,7 @@ def _kinds(
                 models = reseeded(loaded.models, run.job.request.get("retries", 0))
                 return move(run, scheduled(models, run.claim))
 
-        return Kind(task, lambda: model_manager.ready or model_manager.settled)
+        return JobKind(task, lambda: model_manager.ready or model_manager.settled)
 
     return {
         Move.INTERROGATE: on_models(partial(interrogating.task, toolbox)),
@@ -99,11 +99,13 @@ def _kinds(
         dictation.KIND: on_models(dictation.task),
         conflicting_intents.JOB: on_models(conflict_recheck.task),
         # If a change of model is under way, it is the new one that sits the exam.
-        examining.KIND: Kind(partial(examining.task, model_manager), lambda: model_manager.settled),
-        tool_proposal.JOB: Kind(partial(tool_job.run_task, toolbox)),
-        importing.KIND: Kind(partial(importing.task, uploads)),
-        LIVE: Kind(dictating.task),
-        FILE: Kind(dictating.task),
+        examining.KIND: JobKind(
+            partial(examining.task, model_manager), lambda: model_manager.settled
+        ),
+        tool_proposal.JOB: JobKind(partial(tool_job.run_task, toolbox)),
+        importing.KIND: JobKind(partial(importing.task, uploads)),
+        LIVE: JobKind(dictating.task),
+        FILE: JobKind(dictating.task),
     }
 
 

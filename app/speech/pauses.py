@@ -27,7 +27,7 @@ _DETECTOR = VadOptions(
 )
 
 
-class Stretch(NamedTuple):
+class AudioStretch(NamedTuple):
     """In samples."""
 
     start: int
@@ -40,12 +40,12 @@ class SpeechSegment:
 
     samples: Samples
     start: int
-    speech: tuple[Stretch, ...]
+    speech: tuple[AudioStretch, ...]
 
     @classmethod
     def of(cls, samples: Samples, start: int) -> "SpeechSegment":
         found = get_speech_timestamps(samples, _DETECTOR)
-        speech = (Stretch(start + one["start"], start + one["end"]) for one in found)
+        speech = (AudioStretch(start + one["start"], start + one["end"]) for one in found)
         return cls(samples, start, tuple(speech))
 
     @property
@@ -58,12 +58,12 @@ class SpeechSegment:
         return self.end - (self.speech[-1].end if self.speech else self.start)
 
     @cached_property
-    def kept(self) -> list[Stretch]:
+    def kept(self) -> list[AudioStretch]:
         """Neighbours share a short pause, and the middle of a long one is left out."""
         middles = [(one.end + other.start) // 2 for one, other in pairwise(self.speech)]
         bounds = pairwise([self.start, *middles, self.end])
         return [
-            Stretch(max(one.start - _MARGIN, low), min(one.end + _MARGIN, high))
+            AudioStretch(max(one.start - _MARGIN, low), min(one.end + _MARGIN, high))
             for one, (low, high) in zip(self.speech, bounds, strict=False)
         ]
 

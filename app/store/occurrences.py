@@ -27,7 +27,7 @@ def _letter() -> str:
 
 
 @dataclass(frozen=True)
-class Sought:
+class SoughtText:
     """Literal text, never a pattern."""
 
     find: str
@@ -56,7 +56,7 @@ class Occurrence:
 
 
 @dataclass(frozen=True)
-class Found:
+class SceneOccurrences:
     """The places in one scene."""
 
     node: Node
@@ -76,7 +76,7 @@ class Found:
         )
 
 
-def find(db: Db, project_id: str, sought: Sought) -> list[Found]:
+def find(db: Db, project_id: str, sought: SoughtText) -> list[SceneOccurrences]:
     """In reading order."""
     pattern, outline = sought.pattern, Outline.of(db, get(db, Project, project_id).id)
     query = select(Prose.id, Prose.text).where(Prose.project_id == project_id, ~col(Prose.removed))
@@ -86,5 +86,5 @@ def find(db: Db, project_id: str, sought: Sought) -> list[Found]:
         if (count := count + len(spans)) > MOST_PLACES:
             raise TooMuch(f"That is in more than {MOST_PLACES:,} places. Look for more of it.")
         if spans and (node := outline.get(prose_id)):
-            found.append(Found(node, outline.place(prose_id), text, spans))
+            found.append(SceneOccurrences(node, outline.place(prose_id), text, spans))
     return sorted(found, key=lambda one: one.node.index)

@@ -10,7 +10,7 @@ from app.core.anchor import Edit
 from app.core.errors import Conflict
 from app.store import occurrences, prose, revisions
 from app.store.database import Db, add, get
-from app.store.occurrences import LONGEST, Sought
+from app.store.occurrences import LONGEST, SoughtText
 from app.store.tables import Project, Prose, Record, json_field
 
 
@@ -32,7 +32,7 @@ def checked(replacement: str) -> str:
 
 
 def replace(
-    db: Db, project_id: str, sought: Sought, replacement: str, expected: int | None = None
+    db: Db, project_id: str, sought: SoughtText, replacement: str, expected: int | None = None
 ) -> Replacement:
     """`expected` is how many places the writer was shown."""
     replacement, found = checked(replacement), occurrences.find(db, project_id, sought)

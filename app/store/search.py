@@ -24,7 +24,7 @@ _Row: TypeAlias = sa.Row[str, str, str | None, str | None, str]
 
 
 @dataclass(frozen=True)
-class Hit:
+class SearchHit:
     id: str
     """What it opens: the record, a turn's session or a fact's entry."""
     kind: str
@@ -82,7 +82,7 @@ def find(
     most: int = 30,
     skip: int = 0,
     near: bool = True,
-) -> list[Hit]:
+) -> list[SearchHit]:
     """What holds the words of the query, best first. A query all in quotes is one phrase.
 
     With `near`, a text that lacks a word comes in if its sentence is better than any other's.
@@ -93,9 +93,9 @@ def find(
     def ranked(match: str, most: int) -> list[_Row]:
         return _ranked(db, match, project_id, kinds, most) if words else []
 
-    def hits(rows: Iterable[_Row], *, near: bool = False) -> list[Hit]:
+    def hits(rows: Iterable[_Row], *, near: bool = False) -> list[SearchHit]:
         return [
-            Hit(
+            SearchHit(
                 target,
                 kind,
                 home,
@@ -138,7 +138,7 @@ def prose_with(db: Db, project_id: str, sentence: str) -> list[str]:
     return list(db.connection().exec_driver_sql(query, (phrase, project_id)).scalars())
 
 
-def _is_near(hit: Hit) -> bool:
+def _is_near(hit: SearchHit) -> bool:
     """One word in four may be wrong, but what is left must be more than "the"."""
     wanted, has = set(hit.words), hit.strongest.words if hit.strongest else set()
     is_enough = 3 * sum(map(len, has)) > sum(map(len, wanted))

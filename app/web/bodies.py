@@ -29,7 +29,7 @@ class TextBody(BaseModel):
     text: str
 
 
-class Edit(BaseModel):
+class EditBody(BaseModel):
     revision: int
     """The revision that this edit was made against."""
     text: str | None = None

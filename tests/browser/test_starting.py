@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from app.cli.http_server import Server, listen
+from app.cli.http_server import HttpServer, listen
 from app.core.errors import StoreError
 from app.remote.device_registry import DeviceRegistry
 from app.web.startup import StartupApp
@@ -24,7 +24,7 @@ def startup(mentat):
 
 @pytest.fixture
 def page(mentat, startup, new_page):
-    with listen(0) as listener, closing(Server(startup, listener)) as server:
+    with listen(0) as listener, closing(HttpServer(startup, listener)) as server:
         page = new_page(base_url=server.url)
         unsigned = (page.request.get(path, max_redirects=0) for path in ("/", "/api/inbox"))
         assert [reply.status for reply in unsigned] == [303, 401]

@@ -5,7 +5,7 @@ import pytest
 from app.moves.changes import NewSection, NewSections
 from app.moves.propose.outline.steps import Merge, Split
 from app.store import comments, erasing, prose, replacing, revisions, snapshots, tasks, trash
-from app.store.occurrences import Sought
+from app.store.occurrences import SoughtText
 from app.store.outline import Outline
 
 FIRST, SECOND = "The ferry was late.", "Odile rowed the baron across at noon."
@@ -127,8 +127,8 @@ def test_deleting_a_note_reaches_the_synopsis_of_a_section_that_was_undone(proje
 
 def test_deleting_a_scene_takes_what_was_replaced_only_there(project, ash):
     salt = project.scene("Salt", "Zorblax voted at noon.")
-    project.do(replacing.replace, project.id, Sought("Zorblax"), "Quillon")
-    shared = project.do(replacing.replace, project.id, Sought("noon"), "dusk")
+    project.do(replacing.replace, project.id, SoughtText("Zorblax"), "Quillon")
+    shared = project.do(replacing.replace, project.id, SoughtText("noon"), "dusk")
     erase(project, project.on(salt, prose.trash))
     assert not any(name in stored(project) for name in ("Zorblax", "Quillon"))
     project.on(shared, replacing.undo)

@@ -10,7 +10,7 @@ from app.speech import punctuation
 from app.speech.audio import RATE
 from app.speech.commands import Command, command_in
 from app.speech.names import Capitalised, capitalised_in
-from app.speech.pauses import SpeechSegment, Stretch
+from app.speech.pauses import AudioStretch, SpeechSegment
 from app.speech.respelling import respelt
 from app.speech.script import script
 
@@ -95,7 +95,7 @@ def test_chinese_sentences_are_written_without_spaces():
 def test_pieces_hold_all_the_speech_fit_whisper_and_keep_their_times(lengths):
     speech, at = [], RATE
     for pause, length in lengths:
-        speech.append(Stretch(at + int(pause * RATE), at := at + int((pause + length) * RATE)))
+        speech.append(AudioStretch(at + int(pause * RATE), at := at + int((pause + length) * RATE)))
     pieces, rest = SpeechSegment(np.zeros(at, np.float32), RATE, tuple(speech)).divided(
         6 * RATE, 15 * RATE
     )

@@ -35,7 +35,7 @@ class EntryEdit(BaseModel):
     aliases: Few[list[str]] | None = None
 
 
-class Merge(BaseModel):
+class EntryMerge(BaseModel):
     into_id: str
 
 
@@ -127,7 +127,7 @@ def trash_entry(id: str, write: Write) -> BibleEntry:
 
 
 @router.post("/entries/{id}/merge")
-def merge_entry(id: str, body: Merge, write: Write) -> BibleEntry:
+def merge_entry(id: str, body: EntryMerge, write: Write) -> BibleEntry:
     return write(
         lambda db: bible.merge(db, get(db, BibleEntry, id), get(db, BibleEntry, body.into_id))
     )

@@ -10,7 +10,7 @@ from app.store import comments
 from app.store.database import get
 from app.store.outline import Outline
 from app.store.tables import Comment, Project, Prose
-from app.web.bodies import Edit, TextBody
+from app.web.bodies import EditBody, TextBody
 from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
@@ -47,7 +47,7 @@ def make_comment(id: str, body: NewComment, write: Write) -> CommentView:
 
 
 @router.patch("/comments/{id}")
-def edit_comment(id: str, body: Edit, write: Write) -> CommentView:
+def edit_comment(id: str, body: EditBody, write: Write) -> CommentView:
     return view(write(lambda db: comments.edit(db, get(db, Comment, id), **body.arguments())))
 
 

@@ -10,7 +10,7 @@ from app.store import intents
 from app.store.database import Db, get
 from app.store.intents import Scope
 from app.store.tables import Intent, Project
-from app.web.bodies import Edit, TextBody
+from app.web.bodies import EditBody, TextBody
 from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
@@ -32,7 +32,7 @@ class NewIntent(TextBody, Scoped):
     pass
 
 
-class IntentEdit(Edit, Scoped):
+class IntentEdit(EditBody, Scoped):
     retired: bool | None = None
 
 

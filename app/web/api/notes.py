@@ -7,13 +7,13 @@ from app.core.words import NoteState
 from app.store import notes, revisions
 from app.store.database import get
 from app.store.tables import Note, Project
-from app.web.bodies import Edit, TextBody
+from app.web.bodies import EditBody, TextBody
 from app.web.depends import ReadOnlyDb, ThrowsOnly, Write
 
 router = APIRouter()
 
 
-class NoteEdit(Edit):
+class NoteEdit(EditBody):
     state: NoteState | None = None
     pinned: bool | None = None
     project_id: str | None = None

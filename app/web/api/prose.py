@@ -9,7 +9,7 @@ from app.store import prose
 from app.store.autosave import Keep, Save, Sitting
 from app.store.database import find, get
 from app.store.tables import Project, Prose
-from app.web.bodies import Edit, Few
+from app.web.bodies import EditBody, Few
 from app.web.depends import ReadOnlyDb, Write
 
 router = APIRouter()
@@ -27,7 +27,7 @@ class NewProse(BaseModel):
     left_out: bool = False
 
 
-class ProseEdit(Edit):
+class ProseEdit(EditBody):
     title: str | None = None
     tags: Few[list[str]] | None = None
     synopsis: str | None = None
@@ -35,7 +35,7 @@ class ProseEdit(Edit):
     left_out: bool | None = None
 
 
-class Place(BaseModel):
+class ProseMove(BaseModel):
     parent_id: str | None = None
     before_id: str | None = None
 
@@ -83,7 +83,7 @@ def edit_prose(id: str, body: ProseEdit, write: Write) -> Prose:
 
 
 @router.post("/prose/{id}/move")
-def move_prose(id: str, body: Place, write: Write) -> Prose:
+def move_prose(id: str, body: ProseMove, write: Write) -> Prose:
     return write(lambda db: prose.move(db, get(db, Prose, id), **body.model_dump()))
 
 

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from app.store import occurrences, replacing
 from app.store.database import get
-from app.store.occurrences import Sought
+from app.store.occurrences import SoughtText
 from app.store.replacing import Replacement
 from app.web.depends import ReadOnlyDb, Write
 
@@ -51,7 +51,7 @@ class Replaced(BaseModel):
 
 @router.post("/projects/{id}/replace")
 def replace(id: str, body: NewReplacement, write: Write, db: ReadOnlyDb) -> Replaced:
-    sought = Sought(body.find, body.whole_words, body.match_case)
+    sought = SoughtText(body.find, body.whole_words, body.match_case)
     if not body.preview:
         return Replaced.of(write(lambda db: replacing.replace(db, id, sought, body.replace)))
     found = occurrences.find(db, id, sought)

@@ -8,7 +8,7 @@ from fastapi.responses import Response
 
 from app.store import occurrences, replacing
 from app.store.database import get
-from app.store.occurrences import Sought
+from app.store.occurrences import SoughtText
 from app.store.replacing import Replacement
 from app.store.tables import Project
 from app.web.depends import Write
@@ -32,7 +32,7 @@ def find(
     preview: bool = False,
     skip: Skip = 0,
 ) -> Response:
-    project, sought = get(page.db, Project, id), Sought(find, whole_words, match_case)
+    project, sought = get(page.db, Project, id), SoughtText(find, whole_words, match_case)
     found = occurrences.find(page.db, id, sought) if find else []
     paging = Paging(sum(len(one.spans) for one in found), _AT_ONCE, skip)
     places = ((one, number) for one in found for number in range(len(one.spans)))
@@ -61,7 +61,7 @@ def replace(
     whole_words: Annotated[bool, Form()] = False,
     match_case: Annotated[bool, Form()] = False,
 ) -> Response:
-    sought = Sought(find, whole_words, match_case)
+    sought = SoughtText(find, whole_words, match_case)
     write(lambda db: replacing.replace(db, id, sought, replace, count))
     return page.go(f"/projects/{id}/find")
 
