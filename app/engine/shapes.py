@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+MOST_PIECES = 4000
+"""Of one reply. A model that ignores its shape is not waited out."""
+
 
 @dataclass(frozen=True)
 class Text:

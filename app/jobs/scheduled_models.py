@@ -9,12 +9,9 @@ from typing import Any, cast
 
 from app.core.watch import Watch
 from app.engine.abilities import Judge, Models, Prompt, Verdict, Writer
-from app.engine.shapes import Shape
+from app.engine.shapes import MOST_PIECES, Shape
 from app.jobs.scheduler import Priority, ProcessorClaim
 from app.jobs.wrapped_model import WrappedModel
-
-_MOST_PIECES = 4000
-"""A model that ignores its shape is not waited out."""
 
 
 def scheduled(models: Models, claim: ProcessorClaim) -> Models:
@@ -39,7 +36,7 @@ class _ScheduledWriter(_Scheduled):
     ) -> Generator[str, None, None]:
         def whole(watch: Watch) -> list[str]:
             with closing(self._model.write(prompt, shape, watch, **sampling)) as pieces:
-                return list(islice(pieces, _MOST_PIECES))
+                return list(islice(pieces, MOST_PIECES))
 
         if self._claim.priority is Priority.NOW:
             yield from self._model.write(prompt, shape, watch, **sampling)
