@@ -21,6 +21,7 @@ def run(options: Namespace) -> None:
     from app.engine.library import Library
     from app.jobs import examining
     from app.jobs.model_loader import Loader
+    from app.jobs.scheduler import Priority, Scheduler
 
     library = Library(models_folder())
     chosen = options.model or Settings(private_folder(options.data)).now.model
@@ -30,7 +31,8 @@ def run(options: Namespace) -> None:
         loader.fetch(choice, bar, bar.announce)
         with closing(loader.load(choice, bar, bar.announce)) as loaded:
             bar.announce(f"Examining {loaded.name}")
-            report = examining.sit(loader, loaded.models, bar)
+            claim = Scheduler().claim(Priority.NOW)
+            report = examining.sit(loader, loaded.models.writer, bar, claim)
     if options.json:
         print(report.model_dump_json(indent=2))
         return

@@ -1,5 +1,7 @@
 """Runs the exam: calibration first, then each section."""
 
+import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from app.core.watch import Share, Watch
@@ -13,7 +15,8 @@ _STEPS_TO_CALIBRATE = 80
 """Its rough share of the progress bar, where a scored case is one step."""
 
 
-def sit(models: Models, watch: Watch) -> ExamReport:
+def sit(models: Models, watch: Watch, clock: Callable[[], float] = time.perf_counter) -> ExamReport:
+    """`clock` times the answers, so it should stand still while the exam is paused."""
     exam = [section for section in sections(suite()) if section.cases]
     sizes = [_STEPS_TO_CALIBRATE, *(len(section.cases) for section in exam)]
     calibrating, *watches = (
@@ -21,7 +24,7 @@ def sit(models: Models, watch: Watch) -> ExamReport:
     )
     report = calibrate(models, calibrating)
     models = replace(models, trust=report.trust)
-    sat = [section.sit(models, own) for section, own in zip(exam, watches, strict=True)]
+    sat = [section.sit(models, own, clock) for section, own in zip(exam, watches, strict=True)]
     remarks = list(report.remarks)
     if failures := [failure for _, failed in sat for failure in failed]:
         remarks += [

@@ -1,6 +1,5 @@
 """One section of the exam: its cases, the two ways of answering, and how to mark an answer."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -39,10 +38,12 @@ class ExamSection(Generic[Case, Answer]):
     mark: Callable[[Case, Answer | None], Marks]
     """Given None where the model failed to answer."""
 
-    def sit(self, models: Models, watch: Watch) -> tuple[list[SkillScore], list[str]]:
+    def sit(
+        self, models: Models, watch: Watch, clock: Callable[[], float]
+    ) -> tuple[list[SkillScore], list[str]]:
         """The rows of the report, and the cause of each failure of the move."""
-        ours = self._attempt(self.through_mentat, models, Share(watch, 0, 1, 2))
-        theirs = self._attempt(self.plainly, models, Share(watch, 1, 1, 2))
+        ours = self._attempt(self.through_mentat, models, Share(watch, 0, 1, 2), clock)
+        theirs = self._attempt(self.plainly, models, Share(watch, 1, 1, 2), clock)
         rows = [
             SkillScore(
                 move=self.move,
@@ -58,17 +59,21 @@ class ExamSection(Generic[Case, Answer]):
         return rows, ours.failures
 
     def _attempt(
-        self, answering: Callable[[Case, Models, Watch], Answer], models: Models, watch: Watch
+        self,
+        answering: Callable[[Case, Models, Watch], Answer],
+        models: Models,
+        watch: Watch,
+        clock: Callable[[], float],
     ) -> Attempt:
         attempt = Attempt()
         for done, case in enumerate(self.cases, 1):
-            start = time.perf_counter()
+            start = clock()
             try:
                 answer = answering(case, models, Silent(watch))
             except MentatError as error:
                 answer = None
                 attempt.failures.append(str(error))
-            attempt.seconds += time.perf_counter() - start
+            attempt.seconds += clock() - start
             for measured, (won, offered) in self.mark(case, answer).items():
                 attempt.won[measured] += won
                 attempt.offered[measured] += offered

@@ -50,6 +50,10 @@ class Run(Watch):
         self._headway = job.headway
 
     @property
+    def is_paused(self) -> bool:
+        return not self.claim.may_run
+
+    @property
     def seconds_left(self) -> int | None:
         return None if self.fraction is None else self._pace.seconds_left()
 

@@ -49,8 +49,12 @@ class _Stopwatch:
 
 
 class Scheduler:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.clock = clock
+    def __init__(
+        self,
+        clock: Callable[[], float] = time.monotonic,
+        on_pause_or_resume: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.clock, self._on_pause_or_resume = clock, on_pause_or_resume
         self.changed = threading.Condition()
         self._claims: list[ProcessorClaim] = []
         """Of equals below `NOW`, the first runs."""
@@ -84,12 +88,15 @@ class Scheduler:
             )
 
     def _arrange(self, claims: list["ProcessorClaim"]) -> None:
+        before = {claim: claim.may_run for claim in self._claims}
         self._claims = claims
         leader = min(claims, key=lambda claim: claim.priority, default=None)
         for claim in claims:
             is_outranked = leader is not None and claim.priority > leader.priority
             claim.mark(claim is leader or claim.priority is Priority.NOW, is_outranked)
         self.changed.notify_all()
+        if any(before[claim] != claim.may_run for claim in claims if claim in before):
+            self._on_pause_or_resume()
 
 
 class ProcessorClaim:
@@ -115,6 +122,11 @@ class ProcessorClaim:
         """How long it has lasted, less its pauses for work of a higher priority."""
         with self._changed:
             return self._elapsed.seconds
+
+    def seconds_at_work(self) -> float:
+        """As `seconds`, less the slices of its equals too."""
+        with self._changed:
+            return self._running.seconds
 
     def lower(self, priority: Priority) -> None:
         self.priority = priority

@@ -128,7 +128,8 @@ def open_services(data: Path, loader: Loader) -> Iterator[Services]:
 
         model_manager = ModelManager(loader, settings, change_counter)
         stack.callback(model_manager.close)
-        speech_service, scheduler = SpeechService(loader.library), Scheduler()
+        speech_service = SpeechService(loader.library)
+        scheduler = Scheduler(on_pause_or_resume=change_counter.bump)
         dictating = Dictating(store, Recordings(data), speech_service, scheduler)
         kinds = _kinds(model_manager, uploads, toolbox, dictating)
         runner = Runner(store, change_counter, scheduler, kinds, priorities.plan)

@@ -1,19 +1,26 @@
 """What the writer waits for never waits behind long work, through the API on scripted models."""
 
 import threading
+from contextlib import closing
 
 import pytest
 
+from app.core.errors import ModelError
+from app.core.watch import Watch
+from app.core.words import Move
 from app.engine.abilities import Models
-from app.jobs import priorities, scheduler, transcribing
+from app.engine.library import Library
+from app.jobs import examining, priorities, scheduler, transcribing
+from app.jobs.model_loader import Loader
 from app.moves.check import Continuity
 from app.speech.hints import Underway
-from app.store.tables import CheckReport
+from app.store.tables import CheckReport, Job
 from tests import books
 from tests.harness import until
 from tests.jobs.stalling import FIRST, IDEA, StallingWriter
 from tests.jobs.test_passes import CHIMNEYS, copying, counting_chimneys
-from tests.scripted import ScriptedJudge, ScriptedWriter, objecting_to
+from tests.jobs.test_scheduler import Clock
+from tests.scripted import ScriptedJudge, ScriptedWriter, objecting_to, scripted
 from tests.speech.helpers import Pieces, dictate, hears, send
 
 MARSH = "Mara waded through the marsh."
@@ -244,3 +251,43 @@ def test_a_short_recording_does_not_wait_for_a_long_one_which_then_goes_on(menta
     assert mentat.ended(long)["state"] == "done"
     assert attempts[0]
     assert attempts[1:] == attempts[:-1] != []
+
+
+def test_the_page_and_the_api_say_that_long_work_is_paused(replying):
+    job, reply = paused_for_a_reply(replying)
+    with replying.services.store.read() as db:
+        page = f"/projects/{db.get(Job, job['id']).project_id}/drift"
+    assert replying.get(f"/jobs/{job['id']}")["paused"]
+    assert "Paused for another request" in replying.client.get(page).text
+    let_reply(replying, reply)
+    until(lambda: replying.models.judge.slow.at_work)
+    assert not replying.get(f"/jobs/{job['id']}")["paused"]
+    assert "Paused" not in replying.client.get(page).text
+
+
+def test_a_pause_and_its_end_are_news_though_nothing_is_stored(mentat):
+    under_way(mentat)
+    counter = mentat.services.change_counter
+    before = counter.count
+    claim = mentat.services.scheduler.claim(scheduler.Priority.NOW)
+    paused = counter.count
+    claim.close()
+    assert before < paused < counter.count
+
+
+def test_the_exams_seconds_leave_out_its_pauses(tmp_path, monkeypatch):
+    monkeypatch.setattr(Loader, "entailment_judge", lambda *_: ScriptedJudge())
+    clock, models = Clock(), scripted(ModelError("The model crashed."))
+    shared, choose = scheduler.Scheduler(clock), models.writer.choose
+
+    def choose_after_a_pause(*asked):
+        with closing(shared.claim(scheduler.Priority.NOW)):
+            clock.seconds += 10**6
+        clock.seconds += 1
+        return choose(*asked)
+
+    models.writer.choose = choose_after_a_pause
+    loader, claim = Loader(Library(tmp_path), tmp_path), shared.claim(scheduler.Priority.LONG)
+    report = examining.sit(loader, models.writer, Watch(), claim)
+    row = next(row for row in report.rows if row.move is Move.CHECK)
+    assert row.plain_seconds == row.cases

@@ -25,6 +25,7 @@ class JobView(BaseModel):
     subject_id: str | None
     state: JobState
     phase: Phase | None
+    paused: bool
     progress: float | None
     seconds_left: int | None
     text: str
@@ -46,6 +47,7 @@ def view(job: Job, services: Services, pulse: int = 0) -> JobView:
     return JobView(
         **job.model_dump(include={"id", "kind", "subject_id", "state", "result", "error", "model"}),
         phase=phase if is_running else None,
+        paused=bool(run and is_running and run.is_paused),
         progress=run.fraction if run and is_running else None,
         seconds_left=run.seconds_left if run and is_running else None,
         text=job.said,
