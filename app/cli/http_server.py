@@ -35,7 +35,7 @@ class HttpServer:
             timeout_keep_alive=120,  # Past a proxy's own, or it may reuse a closing connection.
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
-        self._server = uvicorn.HttpServer(config)
+        self._server = uvicorn.Server(config)
         self._ended = threading.Event()
         threading.Thread(target=self._run, args=[listener], name="http", daemon=True).start()
 
