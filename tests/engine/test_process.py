@@ -8,7 +8,8 @@ import pytest
 
 from app.core.errors import Cancelled, Invalid, ModelError
 from app.core.watch import Watch
-from app.engine.process import ModelProcess
+from app.engine.process import TICK, ModelProcess
+from app.engine.worker import HEARTBEAT
 from tests.engine.watches import Recording
 from tests.harness import has_ended, until
 
@@ -73,8 +74,29 @@ def test_a_failure_costs_one_call(toy, method, cause):
     assert toy.call("echo", 1, watch=Watch()) == 1
 
 
+class SlowLine:
+    """Each message seems to come after so many ticks of silence, however long it really takes."""
+
+    def __init__(self, line, gap):
+        self._line, self._gap, self._polls, self.silent_ticks = line, gap, 0, 0
+
+    def __getattr__(self, name):
+        return getattr(self._line, name)
+
+    def poll(self, timeout):
+        self._polls += 1
+        if self._polls % (self._gap + 1):
+            self.silent_ticks += 1
+            return False
+        return self._line.poll(None)
+
+
 def test_slow_work_is_not_a_hang(toy):
-    assert impatient(toy, 4).call("toil", 5, watch=Watch()) is None
+    """Its one report and its result are not enough to outlast the patience: it takes a beat too."""
+    child = impatient(toy, 100 * TICK)._child
+    line = child._line = SlowLine(child._line, gap=40)
+    assert toy.call("toil", 2 * HEARTBEAT, watch=Watch()) is None
+    assert line.silent_ticks > 100
 
 
 def test_a_hang_that_was_cancelled_does_not_fail_the_next_call(toy):
