@@ -106,8 +106,12 @@ class Run(Watch):
 
     @contextmanager
     def saving(self) -> Iterator[Db]:
-        """A transaction that is refused once the job has been cancelled or deleted."""
+        """A transaction that is refused once the job has been cancelled or deleted.
+
+        A job that was stopped and asked for again is live, but no longer this run's to change.
+        """
         with self.claim.unpaused(), self.store.write() as db:
+            self.poll()
             if not ((job := db.get(Job, self.job.id)) and job.live):
                 raise Cancelled
             yield db

@@ -143,28 +143,29 @@ class Runner:
 
     def _see_through(self, run: Run, task: Task) -> None:
         try:
+            self._attempt(run, task)
+        except Requeued:
+            with self._store.write() as db:
+                if job := db.get(Job, run.job.id):
+                    records.requeue(job)
+        except Cancelled:
+            pass
+
+    def _attempt(self, run: Run, task: Task) -> None:
+        try:
             if run.job.state is JobState.RUNNING:
                 raise StoreError("This could not be saved. Is the disk full?")
             run.poll()
             finish = task(run)
             with run.saving() as db:
-                run.poll()
                 job = find(db, Job, run.job.id)
                 job.result, job.state = finish(db), JobState.DONE
-        except Requeued:
-            with self._store.write() as db:
-                if job_now := db.get(Job, run.job.id):
-                    records.requeue(job_now)
         except Cancelled:
-            pass
+            raise
         except Exception as error:
             if not (known := foreseen(error)):
                 log.exception("A %s job failed", run.job.kind)
-            self._fail(
-                run, str(known or f"mentat hit a fault of its own ({type(error).__name__}).")
-            )
-
-    def _fail(self, run: Run, reason: str) -> None:
-        with self._store.write() as db:
-            if (job := db.get(Job, run.job.id)) and job.live:
+            reason = str(known or f"mentat hit a fault of its own ({type(error).__name__}).")
+            with run.saving() as db:
+                job = find(db, Job, run.job.id)
                 job.state, job.error = JobState.FAILED, reason

@@ -1,3 +1,5 @@
+import threading
+
 from app.core import limits
 from app.core.errors import ModelError
 from app.core.words import JobState
@@ -49,6 +51,42 @@ def test_cancelling_keeps_what_was_shown_and_frees_the_model(open_mentat):
     until(lambda: not mentat.services.runner.running)
     assert transcript(mentat, session) == [IDEA, FIRST]
     assert mentat.ended(job)["state"] == "cancelled"
+
+
+def test_a_turn_of_100_000_chinese_characters_reaches_the_model_and_is_cancelled(open_mentat):
+    mentat = open_mentat(stalling())
+    text = "".join(chr(0x4E00 + n * n % 5003) for n in range(limits.NOTE))
+    project = mentat.project()
+    mentat.post(f"{project}/notes", text=text)
+    session = mentat.session(project)
+    job = mentat.post(f"{session}/interrogate", text=text)
+    until(lambda: mentat.models.writer.prompts)
+    assert mentat.post(f"/jobs/{job['id']}/cancel")["state"] == "cancelled"
+    until(lambda: not mentat.services.runner.running)
+    assert transcript(mentat, session) == [text]
+
+
+def test_a_stopped_attempt_that_fails_late_leaves_the_next_alone(open_mentat):
+    is_stuck, may_end = threading.Event(), threading.Event()
+    models = scripted(FIRST)
+    write = models.writer.write
+
+    def deaf_at_first(prompt, shape, watch, **sampling):
+        models.writer.write = write
+        is_stuck.set()
+        may_end.wait()
+        raise ModelError("The server hung up.")
+
+    models.writer.write = deaf_at_first
+    mentat = open_mentat(models)
+    session, job = ask(mentat)
+    until(is_stuck.is_set)
+    mentat.post(f"/jobs/{job['id']}/cancel")
+    mentat.post(f"/jobs/{job['id']}/retry")
+    may_end.set()
+    done = mentat.ended(job)
+    assert (done["error"], done["text"]) == (None, FIRST)
+    assert transcript(mentat, session) == [IDEA, FIRST]
 
 
 def test_the_writers_words_are_on_disk_before_a_model_sees_them(open_mentat):
