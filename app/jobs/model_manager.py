@@ -38,6 +38,8 @@ class _Switch(Watch):
 
     def __init__(self, report: Callable[[float], None]) -> None:
         self.abandoned = threading.Event()
+        self.is_stopped = False
+        """By the writer, and not by another change or by mentat's closing."""
         self.thread: threading.Thread | None = None
         self._report = report
 
@@ -120,6 +122,8 @@ class ModelManager:
 
     def stop_changing(self) -> None:
         with self._changed:
+            if self._switch:
+                self._switch.is_stopped = True
             self._abandon()
 
     @contextmanager
@@ -172,7 +176,7 @@ class ModelManager:
             earlier.join()
         trouble = None
         try:
-            with self._going_back_on_failure(switch):
+            with self._going_back_on_failure(switch), self._forgetting_if_stopped(switch, keep):
                 self._bring_in(switch, choice, reason, keep)
         except Cancelled:
             pass
@@ -192,6 +196,16 @@ class ModelManager:
         finally:
             if (last := self._last_working) and not self.ready and self._switch is switch:
                 self._update(loaded=self.loader.load(last, Watch(), log.info))
+
+    @contextmanager
+    def _forgetting_if_stopped(self, switch: _Switch, keep: bool) -> Iterator[None]:
+        """A first choice is saved before its download, which the next start would take up."""
+        try:
+            yield
+        except Cancelled:
+            if switch.is_stopped and keep and not self._last_working:
+                self._settings.change(model=None, model_reason=None)
+            raise
 
     def _bring_in(self, switch: _Switch, choice: Choice, reason: str | None, keep: bool) -> None:
         def announce(step: str) -> None:

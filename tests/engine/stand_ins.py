@@ -101,3 +101,25 @@ class MlxLm(MockServer):
         if not request.get("stream"):
             return 200, whole(events)
         return [{"choices": [event["choices"][0] | {"logprobs": None}]} for event in events]
+
+
+class LlamaServer(MockServer):
+    """Only enough of it to read ahead, with a token for each character."""
+
+    def __init__(self):
+        super().__init__()
+        self.models = [{"id": "mock", "owned_by": "llamacpp"}]
+
+    def get(self, path):
+        if path.startswith("/props"):
+            return 200, {"default_generation_settings": {"n_ctx": 32768}}
+        return super().get(path)
+
+    def post(self, path, request):
+        self.requests.append(request)
+        if path == "/tokenize":
+            return 200, {"tokens": list(map(ord, "".join(request["content"])))}
+        if path == "/apply-template":
+            turns = (f"<{one['role']}>{one['content']}</>" for one in request["messages"])
+            return 200, {"prompt": "".join(turns) + "<assistant>"}
+        return [{"content": "", "stop": True}]

@@ -1,6 +1,10 @@
+import pytest
+
+from app.core.settings import Settings
 from app.engine.servers import USUAL_ADDRESSES
 from tests.engine.stand_ins import LmStudio, Ollama
-from tests.harness import until
+from tests.harness import GivenLoader, opened, until
+from tests.jobs.test_waiting import Slow
 
 
 def chosen(mentat, name):
@@ -40,3 +44,27 @@ def test_the_api_lists_a_servers_models_with_what_chooses_each(mentat):
     refusal = mentat.client.post("/api/server-models", json={"address": "just words"})
     assert refusal.is_client_error
     assert "looks like" in refusal.json()["detail"]
+
+
+def test_a_servers_only_model_is_not_chosen_unasked_if_it_is_in_the_cloud(mentat):
+    with Ollama() as ollama:
+        ollama.capabilities = {"big:cloud": []}
+        page = mentat.client.post("/models", data={"model": ollama.url}, follow_redirects=True).text
+    assert "your words would leave this machine" in page
+    assert mentat.services.model_manager.status.loaded.choice.is_starter
+
+
+@pytest.mark.parametrize(("is_stopped", "resumed"), [(True, None), (False, "qwen3.5-9b")])
+def test_a_first_download_resumes_at_the_next_start_unless_it_was_stopped(
+    tmp_path, monkeypatch, is_stopped, resumed
+):
+    download = Slow()
+    monkeypatch.setattr(GivenLoader, "fetch", lambda _, choice, watch, announce: download(watch))
+    with opened(tmp_path) as mentat:
+        mentat.client.post("/models", data={"model": "qwen3.5-9b"})
+        until(lambda: download.at_work)
+        if is_stopped:
+            mentat.client.post("/models/stop")
+            until(lambda: not mentat.get("/health")["step"])
+    until(lambda: not mentat.services.model_manager.status.step)
+    assert Settings(tmp_path).now.model == resumed

@@ -7,7 +7,7 @@ USUAL_ADDRESSES = {"Ollama": "http://127.0.0.1:11434", "LM Studio": "http://127.
 
 
 def with_model(address: str, model: str) -> str:
-    return f"{address.partition('#')[0]}#{quote(model, safe='/:@')}"
+    return f"{address.partition('#')[0].strip()}#{quote(model, safe='/:@')}"
 
 
 def model_named(address: str) -> str | None:

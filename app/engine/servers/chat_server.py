@@ -16,6 +16,7 @@ from app.engine.sampling import Sampling
 from app.engine.servers.connection import Json
 from app.engine.servers.forms import description, without_thinking
 from app.engine.servers.line_forms import LineForms, line_forms
+from app.engine.servers.server import estimated_tokens
 from app.engine.shapes import Shape
 
 LIKELIEST = 10
@@ -62,8 +63,8 @@ class ChatServer:
     slots: int = 1
 
     def count(self, text: str) -> int:
-        """There is no common way to ask. This is too many for prose, which is the safe side."""
-        return math.ceil(len(text.encode(errors="replace")) / 3)
+        """There is no common way to ask."""
+        return estimated_tokens(text)
 
     def forget(self) -> None:
         """Nothing is kept on this side."""
@@ -89,7 +90,8 @@ class ChatServer:
         pieces = self.chat.verdict(_messages(prompt), watch)
         said = re.search(r"\w+", "".join(_said(pieces)))
         odds = [0.0] * len(labels)
-        for top in () if pieces[0].has_thought else pieces[0].likeliest:
+        opens_a_thought = pieces[0].has_thought or pieces[0].text.lstrip().startswith("<")
+        for top in () if opens_a_thought else pieces[0].likeliest:
             for index in _meant(top["token"], labels):
                 odds[index] += math.exp(top["logprob"])
         if not any(odds):

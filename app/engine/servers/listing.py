@@ -23,9 +23,13 @@ class Listing:
     start: Callable[[Connection, ServedModel, int | None, Watch], Server]
     """Gets one of them ready, with the window that the writer wants, if any."""
 
+    @property
+    def needs_a_name(self) -> bool:
+        """The writer's words go to the cloud only if they have asked for that model."""
+        return len(self.models) != 1 or self.models[0].is_in_the_cloud
+
     def pick(self, name: str | None) -> ServedModel:
-        """The name is needed only where there are several."""
-        if name is None and len(self.models) == 1:
+        if name is None and not self.needs_a_name:
             return self.models[0]
         for model in self.models:
             if name in (model.name, model.name.removesuffix(":latest")):

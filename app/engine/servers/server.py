@@ -1,5 +1,6 @@
 """What every kind of server can do, and what it offers to do it with."""
 
+import math
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -44,3 +45,8 @@ class Server(Protocol):
 def narrowed(window: int, wanted: int | None) -> int:
     """The writer's window holds, unless the server's is smaller."""
     return min(window, wanted or window)
+
+
+def estimated_tokens(text: str) -> int:
+    """Too many for prose, which is the safe side."""
+    return math.ceil(len(text.encode(errors="replace")) / 3)

@@ -16,14 +16,15 @@ from app.engine.servers.address import key_from_environment, model_wanted
 from app.engine.servers.connection import Connection
 from app.engine.servers.forms import held
 from app.engine.servers.listing import list_models
+from app.engine.servers.server import estimated_tokens
 from app.engine.shapes import Shape
 
 
 class ServedWriter:
     """A `Writer` for the server at `url`, whose model is loaded when the constructor returns.
 
-    `model` is needed only where the server offers several. `window` replaces the server's own,
-    as far as the server allows.
+    `model` is needed where the server offers several, or one in the cloud. `window` replaces the
+    server's own, as far as the server allows.
     """
 
     def __init__(
@@ -55,6 +56,9 @@ class ServedWriter:
         return cls(address, model_wanted(address), key_from_environment(), window, watch)
 
     def count(self, text: str) -> int:
+        """Another machine is never asked, since what is typed and not yet sent is counted too."""
+        if not self._connection.loopback:
+            return estimated_tokens(text)
         with self._connection.understanding():
             return self._server.count(text)
 

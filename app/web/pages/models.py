@@ -64,7 +64,7 @@ def choose(page: Page, model: Field = "") -> Response:
     choice = page.services.model_manager.understand(model)
     if choice.kind == "server" and not model_wanted(choice.value):
         listing = models_at(choice.value)
-        if len(listing.models) != 1:
+        if listing.needs_a_name:
             return _offer(page, ServerModels(choice.value, listing))
     page.services.model_manager.choose(choice)
     return page.stay()

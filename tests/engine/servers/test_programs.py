@@ -11,19 +11,22 @@ from contextlib import closing
 import httpx
 import pytest
 
+from app.context.project_state import ProjectState, SessionTurn
 from app.core.errors import Cancelled, ModelError, TooMuch
 from app.core.watch import Watch
-from app.engine.abilities import Message
+from app.core.words import Role
+from app.engine.abilities import Message, Models
 from app.engine.choice import understand
 from app.engine.library import Library
 from app.engine.servers import ServedWriter, connection, models_at, with_model
 from app.engine.servers.line_forms import line_forms
 from app.engine.shapes import Text
 from app.jobs.model_loader import Loader
+from app.moves.interrogate import read_ahead_prompt
 from app.moves.propose.outline.planner import _PLAN as PLAN
 from tests import llama_server, twin
 from tests.engine.mock_server import MockServer, chunk, saying
-from tests.engine.stand_ins import LmStudio, MlxLm, Ollama
+from tests.engine.stand_ins import LlamaServer, LmStudio, MlxLm, Ollama
 from tests.engine.watches import Recording
 from tests.scripted import ScriptedJudge
 
@@ -247,3 +250,35 @@ def test_the_real_ollama(small_gguf, tmp_path, monkeypatch):
             assert any(re.match(form["pattern"], first) for form in forms)
             with pytest.raises(TooMuch):
                 reply(writer, prompt=[Message("user", "word " * 5000)])
+
+
+def test_a_model_in_the_cloud_is_used_only_by_name_even_if_it_is_the_only_one():
+    with Ollama() as ollama:
+        ollama.capabilities = {"big:cloud": []}
+        with pytest.raises(ModelError, match="needs to be told which model"):
+            ServedWriter(ollama.url)
+        with connected(ollama, "big:cloud") as writer:
+            assert writer.model == "big:cloud"
+
+
+def test_the_odds_of_a_token_that_opens_a_thought_are_not_those_of_the_answer():
+    [opening] = leaning({"<think>": 0.999, "Yes": 0.0009, "No": 0.0001})(None)
+    opening["choices"][0] |= {"delta": {"content": "<think>"}, "finish_reason": None}
+    with MockServer() as server, connected(server) as writer:
+        server.answer = lambda _: [opening, chunk("\n\n</think>\n\nNo", "stop")]
+        assert yes_or_no(writer) == [0, 1]
+
+
+@pytest.mark.parametrize("is_here", [True, False])
+def test_what_is_typed_and_not_sent_is_read_only_by_a_server_on_this_machine(is_here, monkeypatch):
+    monkeypatch.setattr(connection, "_is_loopback", lambda host: is_here)
+    monkeypatch.setenv("no_proxy", "*")
+    typed = SessionTurn(Role.WRITER, "My sister never forgave")
+    with LlamaServer() as server, connected(server) as writer:
+        prompt = read_ahead_prompt(ProjectState(), [typed], Models(writer, ScriptedJudge()))
+        assert writer.read_ahead(prompt, Watch())
+    assert (typed.text in str(server.requests)) is is_here
+
+
+def test_an_address_that_was_pasted_with_a_space_still_names_its_model():
+    assert with_model("http://127.0.0.1:1234 ", "mine") == "http://127.0.0.1:1234#mine"
