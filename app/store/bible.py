@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 
-from sqlmodel import Field, col, select
+from sqlalchemy.orm import aliased
+from sqlmodel import Field, col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from app.core import limits
 from app.core.errors import Conflict, Invalid, Remedy, TooMuch
@@ -106,7 +109,7 @@ def restore(db: Db, entry: BibleEntry) -> BibleEntry:
     if entry.removed:
         _free_name(db, entry.project_id, entry.name)
     if entry.merged_into_id:
-        _take_back(db, entry, home(db, entry))
+        _take_back(db, entry)
     return revisions.revise(db, entry, removed=False, merged_into_id=None)
 
 
@@ -191,10 +194,34 @@ def _aliases(name: str, aliases: Iterable[str]) -> list[str]:
     return list(given)
 
 
-def _take_back(db: Db, entry: BibleEntry, holder: BibleEntry) -> None:
-    was_its = select(Revision.clock).where(
-        Revision.record_id == Fact.id, col(Revision.state)["entry_id"].as_string() == entry.id
-    )
-    for fact in db.exec(select(Fact).where(Fact.entry_id == holder.id, was_its.exists())).all():
+def _take_back(db: Db, entry: BibleEntry) -> None:
+    """Only what its last merge handed over, from each entry that has held it since."""
+    merged, names = _merged_at(db, entry), entry.names
+    held = Fact.entry_id == home(db, entry).id
+    for fact in db.exec(select(Fact).where(held, col(Fact.id).in_(_moved(entry, merged)))).all():
         revisions.revise(db, fact, entry_id=entry.id)
-    edit(db, holder, aliases=[alias for alias in holder.aliases if alias not in entry.names])
+    holder = entry
+    while holder.merged_into_id:
+        holder = find(db, BibleEntry, holder.merged_into_id)
+        earlier = revisions.as_of(db, holder, merged)
+        own = earlier.aliases if earlier else []
+        edit(db, holder, aliases=[one for one in holder.aliases if one in own or one not in names])
+
+
+def _merged_at(db: Db, entry: BibleEntry) -> int:
+    history = revisions.history(db, entry.id)
+    return min(one.clock for one in takewhile(lambda one: one.state["merged_into_id"], history))
+
+
+def _moved(entry: BibleEntry, merged: int) -> SelectOfScalar[str]:
+    """A merge revises the facts and then the entry, with no other entry's revision between."""
+    earlier, was = aliased(Revision), aliased(Revision)
+    since = select(func.max(earlier.clock)).where(
+        earlier.table == BibleEntry.__name__, earlier.clock < merged
+    )
+    return select(Revision.record_id).where(
+        col(Revision.clock).between(since.scalar_subquery(), merged),
+        was.record_id == Revision.record_id,
+        was.number == Revision.number - 1,
+        col(was.state)["entry_id"].as_string() == entry.id,
+    )
