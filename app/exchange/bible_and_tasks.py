@@ -14,7 +14,7 @@ from app.exchange.naming import blaming
 from app.exchange.portable_project import PortableBibleEntry, PortableEntry, PortableProject
 from app.store import bible, facts, tasks
 from app.store.bible import BibleEntry, Fact, Register, key
-from app.store.citations import standing_in_for
+from app.store.citations import standing_in_for, starting_in
 from app.store.database import Db
 from app.store.outline import Node, Outline
 from app.store.revisions import C
@@ -26,14 +26,14 @@ def pack(db: Db, project_id: str, portable: PortableProject) -> None:
     outline = Outline.of(db, project_id)
 
     def links(**scenes: Node | None) -> dict[str, str]:
-        standing = {column: standing_in_for(outline, node) for column, node in scenes.items()}
-        return {column: node.id for column, node in standing.items() if node}
+        return {column: node.id for column, node in scenes.items() if node}
 
     for entry, placed in facts.by_entry(db, project_id):
         fields = {"kind": entry.kind.value, "aliases": entry.aliases}
         packed = PortableBibleEntry(entry.id, entry.name, fields, created=entry.created)
         for one in placed:
-            fact, scenes = one.fact, links(from_id=one.citation.scene, ends_at_id=one.ends_at)
+            fact, first = one.fact, starting_in(outline, one.citation.scene)
+            scenes = links(from_id=first, ends_at_id=standing_in_for(outline, one.ends_at))
             quote = {"quote": fact.quote or None}
             packed.facts.append(PortableEntry(fact.id, fact.text, quote, scenes, fact.created))
         portable.bible.append(packed)

@@ -49,6 +49,11 @@ def standing_in_for(outline: Outline, scene: Node | None) -> Node | None:
     return outline.nodes[scene.index] if scene and scene.index < len(outline) else None
 
 
+def starting_in(outline: Outline, scene: Node | None) -> Node | None:
+    """As `standing_in_for`, but the last scene if none follows, since None means the start."""
+    return outline.nodes[min(scene.index, len(outline) - 1)] if scene and outline.nodes else None
+
+
 class Citations:
     """Reads each scene's text once, and only when a sentence is looked for in it."""
 

@@ -52,3 +52,14 @@ def test_two_entries_of_one_name_come_in_as_one(db, read, exported):
     copy = projects.start(db, "A copy")
     save_import.land(db, copy.id, "hound.zip", read("hound.zip", zipped(files)), Watch())
     assert [(one.name, len(own)) for one, own in facts.by_entry(db, copy.id)] == [("Sir Henry", 2)]
+
+
+def test_a_fact_of_a_last_scene_in_the_trash_does_not_come_back_true_from_the_start(db, read):
+    project, copy = (projects.start(db, title) for title in ("The Hound", "A copy"))
+    *_, end = (prose.append(db, project.id, title, "Rain.") for title in ("London", "Moor", "End"))
+    facts.state(db, bible.start(db, project.id, "Selden"), "He is dead.", end.id)
+    prose.trash(db, end)
+    data = writing.write(load_export.pack(db, project), "project").data
+    save_import.land(db, copy.id, "hound.zip", read("hound.zip", data), Watch())
+    [(_, [placed])] = facts.by_entry(db, copy.id)
+    assert placed.citation.scene.title == "Moor"

@@ -199,3 +199,12 @@ def test_deleting_a_scene_for_good_takes_the_facts_of_an_undone_approval(book, p
     with project.store.read() as db:
         assert "Eliza" not in str(db.exec(select(Revision)).all())
     assert book.waiting() == [("Barrymore", ["He signals at night."])]
+
+
+def test_a_fact_of_a_last_scene_that_is_deleted_does_not_hold_from_the_start(book, project):
+    project.scene("The morning", "The sun rose.")
+    project.approve(book.offer(book.candle))
+    project.on(book.night, prose.move, None)
+    book.erase(project.on(book.night, prose.trash))
+    [placed] = project.on(book.entry(), facts.of)
+    assert placed.citation.scene.title == "The morning"

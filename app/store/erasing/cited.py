@@ -1,6 +1,6 @@
 """What becomes of the story bible's facts, approved or only proposed, when their scene goes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -8,10 +8,11 @@ from sqlmodel import col, select
 
 from app.core.words import ProposalKind
 from app.store.bible import BibleEntry, Fact
-from app.store.citations import Citations, Fate, standing_in_for
+from app.store.citations import Citations, Fate, standing_in_for, starting_in
 from app.store.database import Db
 from app.store.erasing.links import among
 from app.store.erasing.traces import DELETED, Traces
+from app.store.outline import Node, Outline
 from app.store.tables import Proposal, Revision
 
 
@@ -54,7 +55,7 @@ class CitedSentences:
             proposal.evidence = list(dict.fromkeys(one["quote"] for one in kept))
 
     def _anew(self, project_id: str, fact: dict[str, Any]) -> dict[str, Any]:
-        ends_at_id = self._standing(project_id, fact["ends_at_id"])
+        ends_at_id = self._standing(project_id, fact["ends_at_id"], standing_in_for)
         return self._cited(project_id, fact) | {"ends_at_id": ends_at_id}
 
     def _cited(self, project_id: str, fact: dict[str, Any]) -> dict[str, Any]:
@@ -65,12 +66,17 @@ class CitedSentences:
             if citation.scene and citation.fate is Fate.UNCHANGED:
                 return {"prose_id": citation.scene.id, "quote": quote}
             quote = DELETED
-        return {"prose_id": self._standing(project_id, prose_id), "quote": quote}
+        return {"prose_id": self._standing(project_id, prose_id, starting_in), "quote": quote}
 
-    def _standing(self, project_id: str, prose_id: str | None) -> str | None:
-        """The scene itself, or if that goes, the one that follows it."""
+    def _standing(
+        self,
+        project_id: str,
+        prose_id: str | None,
+        instead: Callable[[Outline, Node | None], Node | None],
+    ) -> str | None:
+        """The scene itself, or if that goes, the one that stands `instead`."""
         if prose_id not in self._ids:
             return prose_id
         outline = self._citations(project_id).outline
-        following = standing_in_for(outline, outline.end(prose_id))
-        return following.id if following else None
+        other = instead(outline, outline.end(prose_id))
+        return other.id if other else None
