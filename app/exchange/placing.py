@@ -1,5 +1,6 @@
 """Finds a comment's words in other renderings of its text, whatever marks and spaces they have."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,6 +14,8 @@ _CONTEXTS = ((12, 12), (12, 0), (0, 12), (3, 0), (0, 3), (0, 0))
 """How many of the words before and after must match too, from the surest to the least sure."""
 _OPENING = 5
 """So many words stand for a quote that is not there whole."""
+_UNREAD = re.compile(r"\[\^[^\]\s]{1,100}\]|\((?:https?://|mailto:)[^)\s]{1,2000}\)")
+"""A footnote's mark and a link's address, which one rendering spells out and another hides."""
 
 
 class Place(NamedTuple):
@@ -26,9 +29,14 @@ def _spaced(words: Sequence[str]) -> str:
     return " ".join(["", *words, ""])
 
 
+def _as_read(text: str) -> str:
+    """Every character that is read keeps its offset."""
+    return _UNREAD.sub(lambda unread: " " * len(unread[0]), text)
+
+
 class Placer:
     def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+        self._texts = texts = list(map(_as_read, texts))
         folded = [_spaced(fold(text).split()) for text in texts]
         self._starts = list(accumulate((len(one) + 1 for one in folded), initial=0))
         self._whole = "\n".join(folded)
@@ -54,7 +62,7 @@ class Placer:
 
     def _exactly(self, comment: PortableComment, place: Place) -> Place:
         """With the punctuation at the quote's ends, where the text has it."""
-        text, quote = self._texts[place.text], comment.quote.strip()
+        text, quote = self._texts[place.text], _as_read(comment.quote).strip()
         if not (spans := list(places(quote))):
             return place
         opening, closing = quote[: spans[0][0]], quote[spans[-1][1] :]
@@ -66,7 +74,7 @@ class Placer:
 
 def _attempts(comment: PortableComment) -> Iterator[tuple[list[str], list[str], list[str]]]:
     """The quote may begin or end in the middle of a word, and is then taken to that word's edge."""
-    whole = comment.before + comment.quote + comment.after
+    whole = _as_read(comment.before + comment.quote + comment.after)
     words, spans = fold(whole).split(), list(places(whole))
     start, end = len(comment.before), len(comment.before) + len(comment.quote)
     first = sum(1 for span in spans if span[1] <= start)

@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from app.exchange.blocks import PortableComment
+from app.exchange.placing import Placer
 from tests.exchange.files import docx, paragraph, run, unzipped, zipped
 from tests.exchange.importer import Importer
 
@@ -187,3 +189,20 @@ def test_keeping_both_keeps_the_files_synopsis_and_stays_out_of_the_export(impor
     importer.settle(difference, "both")
     described = [(one["synopsis"], one["left_out"]) for one in importer.get("prose")]
     assert described == [("She stays.", True), ("She leaves.", True)]
+
+
+@pytest.mark.parametrize("quote", ["ran.[^1] He hid", "the [mill](https://mill.invalid/a) today"])
+def test_a_comment_across_a_footnote_or_a_link_stays_on_its_words(importer, quote):
+    text = "She ran.[^1] He hid at the [mill](https://mill.invalid/a) today.\n\n[^1]: Fast."
+    scene = importer.add("prose", title="Ash", text=text)
+    importer.api.post(f"/prose/{scene['id']}/comments", text="Why?", quote=quote)
+    elsewhere = Importer(importer.api)
+    elsewhere.bring("Ash.docx", importer.export("docx", comments=True).content)
+    shown = quote.replace("[mill](https://mill.invalid/a)", "mill (https://mill.invalid/a)")
+    assert placed(elsewhere)["Why?"] == (shown, text.index(quote))
+
+
+def test_an_editors_comment_across_a_link_is_placed_though_word_hides_the_address():
+    text = "He hid at the [mill](https://mill.invalid/a) today."
+    place = Placer([text]).place(PortableComment("Why?", quote="the mill today."))
+    assert text[place.start : place.end] == text.removeprefix("He hid at ")
