@@ -74,3 +74,12 @@ def test_a_proposed_task_brings_its_date_and_scene(mentat):
     ]
     mentat.post(f"{proposal}/undo")
     assert mentat.get("/tasks") == []
+
+
+def test_a_tasks_form_keeps_a_scene_that_is_in_the_trash(mentat):
+    project = mentat.project()
+    scene = mentat.post(f"{project}/prose", title="The moor", text="It howled.")["id"]
+    task = mentat.post(f"{project}/tasks", text="Rewrite it.", prose_id=scene)
+    mentat.client.delete(f"/api/prose/{scene}")
+    page = mentat.client.get(f"/tasks/{task['id']}").text
+    assert f'<option value="{scene}" selected>The moor (removed)</option>' in page
