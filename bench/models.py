@@ -9,9 +9,11 @@ from typing import get_args
 from app.core.paths import models_folder
 from app.core.watch import Watch
 from app.engine import catalogue
+from app.engine.abilities import Message
 from app.engine.choice import understand
 from app.engine.library import Library
 from app.jobs.model_loader import JudgeChoice, Loader
+from app.moves.asking import likeliest
 
 
 def parser(description):
@@ -21,6 +23,12 @@ def parser(description):
     parser.add_argument("--show", action="store_true", help="print each case, or each mistake")
     parser.add_argument("--data", type=Path, help="remember verdicts there, which spoils timings")
     return parser
+
+
+def says_yes(question, models):
+    """The model asked plainly: one message, and no examples."""
+    asked = [Message("user", f"{question} Say yes or no.")]
+    return likeliest(asked, ("Yes", "No"), models.writer, Watch()) == 0
 
 
 @contextmanager

@@ -8,8 +8,6 @@ from collections import Counter
 from pathlib import Path
 
 from app.core.watch import Watch
-from app.engine.abilities import Message
-from app.moves.asking import likeliest
 from app.moves.check import keeping
 from bench import models as chosen
 from bench.novels import as_book
@@ -25,11 +23,8 @@ def status(intent, book, models):
 def status_plainly(intent, book, models):
     """From the two passages that full-text search puts first."""
     passages = [book.join(book.passages[row]) for row in list(book.index.with_any(intent))[:2]]
-    text = "\n\n".join([*passages, f"Does this happen in the book? Say yes or no. {intent}"])
-    labels = ("Yes", "No")
-    return ("kept", "not_found")[
-        likeliest([Message("user", text)], labels, models.writer, Watch())
-    ], ""
+    text = "\n\n".join([*passages, f"{intent} Does that happen in the book?"])
+    return "kept" if chosen.says_yes(text, models) else "not_found", ""
 
 
 def main():

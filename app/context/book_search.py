@@ -1,27 +1,28 @@
 """Finding the passages of a book that bear on a question or a claim."""
 
-from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import starmap
+from statistics import fmean, pstdev
 
 from app.context.book import Book
 from app.context.word_index import WordIndex
 from app.core.english import FUNCTION_WORDS
 from app.core.folding import fold
 from app.core.languages import ENGLISH
+from app.core.text import count_words
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Judge
 
 _WORTH_OF_WORDS = 0.2
-_OF_EACH_KIND = 20
+_SEQUEL_WORDS = 25
 
 
 @dataclass(frozen=True)
 class Hit:
     passage: range
     relevance: float
-    """Log-odds, roughly. Outside English only their order means anything."""
+    """From `passages`, log-odds, roughly. Outside English only their order means anything."""
 
 
 class BookSearch:
@@ -32,24 +33,35 @@ class BookSearch:
 
     def passages(self, query: str, within: Container[str] | None, most: int = 20) -> list[Hit]:
         """The best first. `within` holds the ids of the scenes to look in."""
-        return self._ranked(query, self._inside(self._book.index.with_any(query), within)[:most])
-
-    def passages_in_other_words(self, claim: str, within: Container[str] | None) -> list[Hit]:
-        """As `passages`, with those that are near in subject too. It reads every sentence once."""
-        book, matched = self._book, self._book.index.with_any(claim)
-        [near] = self._judge.nearness([claim], book.texts, self._watch)
-        nearest = Counter(
-            {row: max(near[one.start : one.stop]) for row, one in enumerate(book.passages)}
+        found = self._inside(self._matching(query), within)[:most]
+        texts = [self._book.join(passage) for passage, _ in found]
+        hits = (
+            Hit(passage, ranked + _WORTH_OF_WORDS * matched)
+            for (passage, matched), ranked in zip(found, self.rank(query, texts), strict=True)
         )
-        by_subject = {row: matched.get(row, 0.0) for row, _ in nearest.most_common()}
-        found = (self._inside(scores, within)[:_OF_EACH_KIND] for scores in (matched, by_subject))
-        return self._ranked(claim, list(dict.fromkeys(chain.from_iterable(found))))
+        return sorted(hits, key=lambda hit: -hit.relevance)
 
-    def likeliest_passage(self, query: str, within: Container[str]) -> range | None:
-        """By its words alone, leaving out the commonest, which is quick."""
-        telling = " ".join(word for word in fold(query).split() if word not in FUNCTION_WORDS)
-        found = self._inside(self._book.index.with_any(telling), within)
-        return found[0][0] if found else None
+    def passages_about(self, claim: str, topic: str, within: Container[str] | None) -> list[Hit]:
+        """The best first, for a claim that may share no word with them. It reads the whole book.
+
+        `topic` is the claim without its names, which would drown what it says of them. A passage
+        counts by the claim's words, by its nearest sentence, and by how near it is as a whole.
+        """
+        book, matched = self._book, self._matching(claim)
+        [by_sentence] = self._judge.nearness([topic], book.texts, self._watch)
+        [as_a_whole] = self._judge.nearness([topic], [*map(book.join, book.passages)], self._watch)
+        measures = (
+            [matched.get(row, 0.0) for row in range(len(book.passages))],
+            [max(by_sentence[one.start : one.stop]) for one in book.passages],
+            as_a_whole,
+        )
+        totals = map(sum, zip(*map(_standardised, measures), strict=True))
+        hits = starmap(Hit, self._inside(dict(enumerate(totals)), within))
+        return sorted(hits, key=lambda hit: -hit.relevance)
+
+    def likeliest_passages(self, query: str, within: Container[str], most: int) -> list[range]:
+        """By their words alone, which is quick."""
+        return [passage for passage, _ in self._inside(self._matching(query), within)[:most]]
 
     def mentions(self, phrases: Iterable[str], within: Container[str] | None) -> list[int]:
         """The sentences that hold every word of one of the phrases, in any form. In order."""
@@ -67,18 +79,28 @@ class BookSearch:
         scores = [odds + _WORTH_OF_WORDS * matched.get(row, 0) for row, odds in enumerate(ranked)]
         return stretch[scores.index(max(scores))]
 
+    def with_its_sequel(self, query: str, passage: range, within: Container[str] | None) -> range:
+        """A passage can end just where it gets to the point. This reads on a little from there."""
+        book, at = self._book, self.best_sentence(query, passage)
+
+        def may_be_read(other: int) -> bool:
+            return 0 <= other < len(book.texts) and (
+                within is None or book.scene_of(other).id in within
+            )
+
+        start, stop = at - may_be_read(at - 1), at + 1
+        while may_be_read(stop) and count_words(book.join(range(at + 1, stop))) < _SEQUEL_WORDS:
+            stop += 1
+        return range(min(start, passage.start), max(stop, passage.stop))
+
     def rank(self, query: str, texts: list[str]) -> list[float]:
         if self._book.language != ENGLISH:
             return [0.0] * len(texts)
         return self._judge.relevance(query, texts, self._watch)
 
-    def _ranked(self, query: str, found: Sequence[tuple[range, float]]) -> list[Hit]:
-        texts = [self._book.join(passage) for passage, _ in found]
-        hits = (
-            Hit(passage, ranked + _WORTH_OF_WORDS * matched)
-            for (passage, matched), ranked in zip(found, self.rank(query, texts), strict=True)
-        )
-        return sorted(hits, key=lambda hit: -hit.relevance)
+    def _matching(self, query: str) -> dict[int, float]:
+        telling = " ".join(word for word in fold(query).split() if word not in FUNCTION_WORDS)
+        return self._book.index.with_any(telling)
 
     def _inside(
         self, scores: dict[int, float], within: Container[str] | None
@@ -86,3 +108,11 @@ class BookSearch:
         book = self._book
         found = ((book.passages[row], score) for row, score in scores.items())
         return [one for one in found if within is None or book.scene_of(one[0].start).id in within]
+
+
+def _standardised(scores: Sequence[float]) -> list[float]:
+    """How many standard deviations each is above the mean."""
+    if not scores:
+        return []
+    mean, spread = fmean(scores), pstdev(scores) or 1
+    return [(score - mean) / spread for score in scores]

@@ -9,14 +9,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import takewhile
+from itertools import chain, takewhile
 
+from app.context.grammar import subject
 from app.core import numbers
 from app.core.english import Word, keywords, tag
 
 NUMBER = "number"
 _CHANGEABLE = "changeable"
-_MODIFYING = ("colour", "material", "side", NUMBER)
+_APPEARANCE = ("colour", "material")
+_MODIFYING = (*_APPEARANCE, "side", NUMBER)
 ACTS = ("possession", "learning")
 _NUMERAL = re.compile(
     rf"(?i)(?![ivxl]+\b|one\b){numbers.NUMBER}|(?:hundred|thousand|million|dozen)\b"
@@ -49,16 +51,21 @@ def _attributes() -> dict[str, str]:
 @lru_cache(maxsize=65536)
 def details(sentence: str) -> tuple[Detail, ...]:
     """Tagging is slow, so a sentence with none of the search terms is spared it."""
-    terms = keywords(sentence)
     is_promising = any(
-        _NUMERAL.match(term) or _attributes().get(term, _CHANGEABLE) != _CHANGEABLE
-        for term in terms
+        _NUMERAL.match(term) or _searched(term) not in (None, _CHANGEABLE)
+        for term in keywords(sentence)
     )
     return tuple(_details(tag(sentence))) if is_promising else ()
 
 
 def attribute_of(lemma: str) -> str | None:
     return _attributes().get(lemma)
+
+
+def _searched(lemma: str) -> str | None:
+    """A compound such as "jet-black" or "steel-rimmed" gives the attribute of one of its parts."""
+    of_a_part = (one for one in map(attribute_of, lemma.split("-")) if one in _APPEARANCE)
+    return attribute_of(lemma) or next(of_a_part, None)
 
 
 def is_changeable(lemma: str) -> bool:
@@ -79,13 +86,15 @@ def focus(sentence: str, start: int) -> str:
 
 def _details(words: Sequence[Word]) -> Iterator[Detail]:
     for at, word in enumerate(words):
-        attribute, value = _attributes().get(word.lemma.lower()), word.lower
+        attribute, value = _searched(word.lemma.lower()), word.lower
         if _NUMERAL.match(word.text):
             if at and _NUMERAL.match(words[at - 1].text):
                 continue
             numerals = takewhile(lambda one: _NUMERAL.match(one.text), words[at:])
             attribute, value = NUMBER, " ".join(one.lower for one in numerals)
-        if attribute in _MODIFYING:
+        if attribute in _APPEARANCE and (feature := _feature_in(word.lower)):
+            yield Detail(attribute, value.partition("-")[0], feature, word.start, word.end)
+        elif attribute in _MODIFYING:
             if noun := _described(words, at):
                 of = noun.lemma.lower().rpartition("-")[2]
                 yield Detail(
@@ -97,8 +106,15 @@ def _details(words: Sequence[Word]) -> Iterator[Detail]:
             yield Detail(attribute, value, "", word.start, word.end)
 
 
+def _feature_in(compound: str) -> str | None:
+    """The eye of "blue-eyed"."""
+    ending = compound.partition("-")[2]
+    stems = (ending[:-1], ending[:-2]) if ending.endswith("ed") else ()
+    return next((stem for stem in stems if attribute_of(stem) == "looks"), None)
+
+
 def _described(words: Sequence[Word], at: int) -> Word | None:
-    """The noun that ends the word's phrase, or else the one before "was"."""
+    """The noun that ends the word's phrase, or else the subject of the "was" before it."""
     noun = None
     for word in words[at + 1 : at + 1 + _FARTHEST_MODIFIER]:
         if word.is_noun and not word.is_name:
@@ -107,5 +123,9 @@ def _described(words: Sequence[Word], at: int) -> Word | None:
             break
     before = words[max(0, at - _FARTHEST_MODIFIER) : at]
     if not noun and any(word.lemma == "be" for word in before):
-        noun = next((word for word in reversed(before) if word.tag[:2] == "NN"), None)
+        near = [word for word in before if word.tag[:2] == "NN"]
+        is_set_off = any(word.text == "," for word in before)
+        head = subject(words[:at]) if is_set_off or not near else None
+        heads = [word for word in words[:at] if word.lower == head and word.tag[:2] == "NN"]
+        noun = next(chain(heads, reversed(near)), None)
     return noun

@@ -11,7 +11,7 @@ from app.core.words import EntryKind, NoteState
 from app.engine.abilities import Models
 from app.jobs import books, project_states
 from app.jobs.run import Finish, Run
-from app.moves.check import Claim, Continuity, Contradiction
+from app.moves.check import Continuity, Contradiction, Premise
 from app.store import findings
 from app.store.database import Db
 from app.store.findings import Against
@@ -59,12 +59,12 @@ def _why_unchecked(scene: Scene) -> str:
     return "" if language == ENGLISH else _FOREIGN.format(language)
 
 
-def _of_the_bible(bible: tuple[Known, ...]) -> Iterator[Claim]:
+def _of_the_bible(bible: tuple[Known, ...]) -> Iterator[Premise]:
     for entry in bible:
-        yield from (Claim(fact.id, entry.about(fact), fact.scenes) for fact in entry.facts)
+        yield from (Premise(fact.id, entry.about(fact), fact.scenes) for fact in entry.facts)
 
 
-def _of_the_notes(entries: tuple[Entry, ...]) -> Iterator[Claim]:
+def _of_the_notes(entries: tuple[Entry, ...]) -> Iterator[Premise]:
     """Intents have their own check, and what is parked or still asked binds nothing."""
     for entry in entries:
         if (
@@ -72,12 +72,12 @@ def _of_the_notes(entries: tuple[Entry, ...]) -> Iterator[Claim]:
             and entry.state is not NoteState.NOT_YET
         ):
             stated = (span.text for span in sentences(entry.text) if not span.text.endswith("?"))
-            yield from (Claim(entry.id, text) for text in stated)
+            yield from (Premise(entry.id, text) for text in stated)
 
 
-def _against(found: Contradiction, facts: list[Claim]) -> Against:
+def _against(found: Contradiction, facts: list[Premise]) -> Against:
     other = found.against
-    if isinstance(other, Claim):
+    if isinstance(other, Premise):
         return Against(
             other.id, AgainstKind.FACT if other in facts else AgainstKind.NOTE, other.text
         )

@@ -10,7 +10,7 @@ from app.core import prompts
 from app.core.errors import ModelError
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Message, Prompt, Writer
-from app.engine.shapes import Shape, Text
+from app.engine.shapes import MOST_PIECES, Shape, Text
 from app.voice_card.gate import Refused
 from app.voice_card.release import Release
 
@@ -19,8 +19,6 @@ T = TypeVar("T")
 ATTEMPTS = 3
 _RETRY_TEMPERATURE = 0.7
 _MOST_ECHOED = 400
-_MOST_PIECES = 4000
-"""A model that ignores its shape is not waited out."""
 
 
 class NoAnswer(ModelError):
@@ -74,7 +72,7 @@ def written(asked: Prompt, shape: Shape, writer: Writer, watch: Watch, attempt: 
         asked, shape, watch, seed=attempt, temperature=_RETRY_TEMPERATURE * bool(attempt)
     )
     with closing(pieces):
-        return "".join(islice(pieces, _MOST_PIECES)).strip()
+        return "".join(islice(pieces, MOST_PIECES)).strip()
 
 
 def answer(
@@ -127,7 +125,7 @@ def speak(
 def _after(label: str, pieces: Iterable[str], heard: list[str]) -> Iterator[str]:
     """What follows the label. All that was read of `pieces` is added to `heard`."""
     is_shown = False
-    for piece in islice(pieces, _MOST_PIECES):
+    for piece in islice(pieces, MOST_PIECES):
         heard.append(piece)
         if is_shown:
             yield piece

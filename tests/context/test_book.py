@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,6 +61,37 @@ def test_a_detail_is_tied_to_what_it_describes():
         ("colour", "grey", "eye"),
         ("number", "two hundred", "pound"),
     }
+
+
+@pytest.mark.parametrize(
+    ("sentence", "value", "of"),
+    [
+        ("She pinned up her coal-black hair.", "coal-black", "hair"),
+        ("A grey-eyed boy opened the gate.", "grey", "eye"),
+        ("The red-bearded man sat down.", "red", "beard"),
+        ("Her hair, which reached her waist, was as brown as a nut.", "brown", "hair"),
+    ],
+)
+def test_a_colour_is_found_in_a_compound_and_past_a_clause(sentence, value, of):
+    assert ("colour", value, of) in {
+        (one.attribute, one.value, one.of) for one in details(sentence)
+    }
+
+
+def test_a_passage_is_read_on_past_its_end_but_never_beyond_the_chapters_asked_about():
+    book = book_of("Rain fell. The bell rang. Mara opened the door.", "A heron stood there.")
+    search, passage = BookSearch(book, ScriptedJudge(), Watch()), book.passages[0]
+    assert search.with_its_sequel("Mara opened the door", passage, None) == range(4)
+    assert search.with_its_sequel("Mara opened the door", passage, {"1"}) == passage
+
+
+@given(st.lists(TEXTS, max_size=3), TEXTS)
+def test_a_search_by_subject_orders_every_passage_of_the_scenes_asked_about(texts, claim):
+    book = book_of(*texts)
+    hits = BookSearch(book, ScriptedJudge(), Watch()).passages_about(claim, claim, {"1"})
+    own = [one for one in book.passages if book.scene_of(one.start).id == "1"]
+    assert sorted((hit.passage for hit in hits), key=lambda one: one.start) == own
+    assert [hit.relevance for hit in hits] == sorted((hit.relevance for hit in hits), reverse=True)
 
 
 def test_a_long_sentence_is_cut_down_to_the_clauses_around_a_place():

@@ -7,13 +7,15 @@ import pytest
 from app.context.project_state import Entry, Known, ProjectState, SessionTurn
 from app.core.watch import Watch
 from app.core.words import BibleKind, EntryKind, ProposalKind, Role
-from app.moves.check import Claim, Continuity, broken_by_an_intent, broken_by_an_order, keeping
+from app.exam import overruled
+from app.moves.check import Continuity, Premise, broken_by_an_intent, broken_by_an_order, keeping
 from app.moves.distill import FactFinder, cast, distill
 from app.moves.interrogate import from_the_book, weakest_steps
 from app.moves.interrogate.from_the_book import NOT_SAID
 from app.moves.propose.sections import outline_from_notes, scene_for_note
 from app.voice_card.card import Card
 from tests.books import FERRY, book_of, spaced
+from tests.scripted import ScriptedJudge, objecting_to, scripted
 
 pytestmark = pytest.mark.real
 
@@ -21,15 +23,21 @@ BOOK = book_of(*FERRY)
 EVERY = {"1", "2", "3"}
 
 
-def ask(models, question, **state):
+def ask(models, question, book=BOOK, **state):
     turns = [SessionTurn(Role.WRITER, question)]
-    return from_the_book(ProjectState(**state), turns, BOOK, models, Watch(), lambda piece: None)
+    return from_the_book(ProjectState(**state), turns, book, models, Watch(), lambda piece: None)
 
 
 def test_a_question_is_answered_with_its_sentence(recorded):
     reply = ask(recorded, "Why does Mara burn the letters?")
     assert "lover" in reply.text
     assert spaced(reply.quotes[0].text).startswith("She burned the letters on the beach")
+
+
+def test_an_answer_stands_where_the_passage_only_says_she(recorded):
+    book = book_of("When the carters had left, she went down to the cellar to count the casks.")
+    reply = ask(recorded, "What did the innkeeper's widow do after the carters left?", book)
+    assert "cellar" in reply.text
 
 
 @pytest.mark.parametrize(
@@ -81,8 +89,8 @@ def test_the_cast_comes_with_aliases_and_then_with_cited_facts(recorded):
     assert any("green eyes" in fact.text for fact in finder.found["Mara"])
 
 
-def contradictions(models, book, *claims):
-    continuity = Continuity(book, claims, models, Watch())
+def contradictions(models, book, *premises):
+    continuity = Continuity(book, premises, models, Watch())
     found = (one for scene in book.scenes for one in continuity.of(scene, Watch()))
     return {spaced(one.quote.text): spaced(one.against.text) for one in found}
 
@@ -96,6 +104,19 @@ def test_slips_are_found_and_another_coat_or_another_mans_eyes_are_none(recorded
     }
 
 
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_model_that_leads_outvotes_the_judge_on_a_slip(is_right):
+    def pick(prompt, labels):
+        asked = prompt[-3].text
+        return "false" if is_right and "three chimneys" in asked and "five" in asked else "unknown"
+
+    judge = ScriptedJudge() if is_right else ScriptedJudge(objecting_to("chimneys"))
+    models = scripted("They differ.", judge=judge, pick=pick, trust=overruled(for_the_model=True))
+    book = book_of(FERRY[0], "The mill had five chimneys.")
+    slip = {"The mill had five chimneys.": "The mill had three chimneys."}
+    assert contradictions(models, book) == (slip if is_right else {})
+
+
 def test_a_dream_is_no_slip(recorded):
     dream = "That night Mara dreamed. In the dream her eyes were black. She woke at dawn."
     assert contradictions(recorded, book_of(FERRY[0], dream)) == {}
@@ -103,8 +124,8 @@ def test_a_dream_is_no_slip(recorded):
 
 def test_a_note_or_a_fact_is_held_against_the_scenes_in_which_it_holds(recorded):
     book, text = book_of("Mara's dog was called Biscuit."), "Mara's dog is called Juno."
-    assert contradictions(recorded, book, Claim("n", text)) == {book.texts[0]: text}
-    assert contradictions(recorded, book, Claim("f", text, scenes={"2"})) == {}
+    assert contradictions(recorded, book, Premise("n", text)) == {book.texts[0]: text}
+    assert contradictions(recorded, book, Premise("f", text, scenes={"2"})) == {}
 
 
 def test_a_name_that_is_misspelt_once_is_found(recorded):

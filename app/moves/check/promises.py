@@ -7,10 +7,10 @@ from app.context.book import Book, Quote
 from app.context.book_search import BookSearch
 from app.context.places import stretch_named
 from app.core.languages import language_of
-from app.core.watch import Watch
+from app.core.watch import Silent, Watch
 from app.engine.abilities import Models
 from app.moves.asking import Ask
-from app.moves.check.claims import claim
+from app.moves.check.claims import Claim, claim
 from app.moves.check.move import has_a_say
 from app.moves.judgement import Judgement
 from app.moves.odds import odds_for
@@ -22,8 +22,9 @@ _KEPT = Judgement(Ask("moves/check", "kept"), ("yes", "no"))
 
 # As found on the promises for tuning.
 _A_PROMISE = 0.25
-_READ_BY_THE_JUDGE, _READ_BY_THE_MODEL = 6, 2
-_WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _BIAS = 0.5, 0.3, 0.9
+_READ_BY_THE_JUDGE, _READ_BY_THE_MODEL = 12, 3
+_WORTH_OF_THE_JUDGE, _BIAS = 0.3, 0.9
+_WORTH_OF_NEARNESS = 20
 _SURE_ALONE = 5.0
 
 
@@ -43,27 +44,36 @@ def keeping(intent: str, scenes: Set[str], book: Book, models: Models, watch: Wa
         return Keeping(is_promise=False)
     if stretch := stretch_named(intent, book.outline):
         intent, scenes = stretch.rest, scenes & book.within(stretch.rows)
-    at = _keeping_sentence(claim(intent).text, scenes, book, models, watch)
+    at = _keeping_sentence(claim(intent), scenes, book, models, watch)
     return Keeping(is_promise, None if at is None else book.quote(at))
 
 
 def _keeping_sentence(
-    event: str, scenes: Set[str], book: Book, models: Models, watch: Watch
+    event: Claim, scenes: Set[str], book: Book, models: Models, watch: Watch
 ) -> int | None:
     search = BookSearch(book, models.judge, watch)
-    hits = search.passages_in_other_words(event, scenes)[:_READ_BY_THE_JUDGE]
-    support = odds_for([(book.join(hit.passage), event) for hit in hits], models.judge, watch)
+    hits = search.passages_about(event.text, event.topic, scenes)[:_READ_BY_THE_JUDGE]
+    support = odds_for([(book.join(hit.passage), event.text) for hit in hits], models.judge, watch)
     likeliest = sorted(
-        zip(support, hits, strict=True),
-        key=lambda each: -each[0] - _WORTH_OF_RELEVANCE * each[1].relevance,
+        zip(support, hits, strict=True), key=lambda each: -each[0] - each[1].relevance
     )
     for odds, hit in likeliest[:_READ_BY_THE_MODEL]:
         passage = book.join(hit.passage)
-        if _shows(passage, event, odds, models, watch):
-            at = search.best_sentence(event, hit.passage)
-            if not is_untrue(passage, book.texts[at], models, watch, intent=event):
+        if _shows(passage, event.text, odds, models, watch):
+            at = _telling_sentence(event, hit.passage, book, models, watch)
+            if not is_untrue(passage, book.texts[at], models, watch, intent=event.text):
                 return at
     return None
+
+
+def _telling_sentence(
+    event: Claim, passage: range, book: Book, models: Models, watch: Watch
+) -> int:
+    texts = book.texts[passage.start : passage.stop]
+    [near] = models.judge.nearness([event.topic], texts, Silent(watch))
+    support = odds_for([(text, event.text) for text in texts], models.judge, watch)
+    scores = [odds + _WORTH_OF_NEARNESS * one for odds, one in zip(support, near, strict=True)]
+    return passage[scores.index(max(scores))]
 
 
 def _shows(passage: str, event: str, support: float, models: Models, watch: Watch) -> bool:

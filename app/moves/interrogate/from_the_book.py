@@ -1,6 +1,6 @@
 """Answering a question from the manuscript, with its own sentences as evidence."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from app.context.book import Book, Quote
@@ -33,8 +33,8 @@ NOT_SAID = "I could not find that in the manuscript."
 _WORTH_READING, _SURELY_THE_BOOK = -6.0, 7.0
 _READ_WITHIN, _QUOTED_WITHIN = 3.0, 6.0
 _TOUCHED = 2.0
-# The judge's. It doubts an answer that names someone whom the passage only calls "she".
-_BORNE_OUT = -6.5
+# The judge's.
+_BORNE_OUT = -3.0
 _SURELY_DECLINES = 1.5
 _MOST_PASSAGES = 3
 _MOST_NOTES = 10
@@ -68,6 +68,17 @@ def touched_by(idea: str, book: Book, models: Models, watch: Watch) -> tuple[Quo
     hits = search.passages(idea, None, most=8) if book.language == ENGLISH else []
     near = (hit for hit in hits[:1] if hit.relevance >= _TOUCHED)
     return tuple(book.quote(search.best_sentence(idea, hit.passage)) for hit in near)
+
+
+def _united(stretches: Iterable[range]) -> list[range]:
+    """In reading order, and with those that overlap made one."""
+    united: list[range] = []
+    for one in sorted(stretches, key=lambda one: one.start):
+        if united and one.start < united[-1].stop:
+            united[-1] = range(united[-1].start, max(united[-1].stop, one.stop))
+        else:
+            united.append(one)
+    return united
 
 
 @dataclass(frozen=True)
@@ -117,9 +128,10 @@ class _Asking:
 
     def _answer(self, question: str, hits: Sequence[Hit]) -> Reply | None:
         best, hits = hits[0].relevance, hits[:_MOST_PASSAGES]
-        read = sorted(
-            (hit.passage for hit in hits if hit.relevance >= best - _READ_WITHIN),
-            key=lambda passage: passage.start,
+        read = _united(
+            self._search.with_its_sequel(question, hit.passage, self.within)
+            for hit in hits
+            if hit.relevance >= best - _READ_WITHIN
         )
         passages = [self.book.join(passage) for passage in read]
         text = self._written(question, passages)
@@ -127,13 +139,15 @@ class _Asking:
             return None
         support = [0.0] * len(read)
         if self.models.judge.reads(self.book.language):
-            support = odds_for([(one, text) for one in passages], self.models.judge, self.watch)
+            # The question names those whom a passage only calls "she" or "the old wife".
+            pairs = [(f"{question} {one}", text) for one in passages]
+            support = odds_for(pairs, self.models.judge, self.watch)
         if max(support) < _BORNE_OUT:
             return None
         first = read[support.index(max(support))] if max(support) > 0 else hits[0].passage
         others = (hit.passage for hit in hits if hit.relevance >= best - _QUOTED_WITHIN)
-        quoted = dict.fromkeys([first, *others])
-        return self._reply(text, [self._search.best_sentence(text, one) for one in quoted])
+        quoted = dict.fromkeys(self._search.best_sentence(text, one) for one in (first, *others))
+        return self._reply(text, [*quoted][:_MOST_PASSAGES])
 
     def _written(self, question: str, passages: Sequence[str]) -> str:
         voice, language = self.project_state.voice, language_of(question)

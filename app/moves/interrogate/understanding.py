@@ -16,7 +16,7 @@ _ASKS_FOR_SOMETHING = "The speaker is asking someone to do something."
 _WORTH_OF_THE_JUDGE = 0.3
 _LEANING_TO_A_REQUEST = 0.8
 _SURE = 0.6
-_SURELY_A_QUESTION = 0.75
+_SURELY_A_QUESTION = 0.7
 """A what-if has a question mark too, and is an idea."""
 _MOST_CHARACTERS = 600
 

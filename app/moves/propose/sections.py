@@ -27,7 +27,7 @@ _LABEL = "Sections: "
 FEWEST_NOTES, _MOST_NOTES, _NOTES_FOR_THE_TITLES = 3, 300, 40
 _FEWEST_SECTIONS, _MOST_SECTIONS, _MOST_TITLE_WORDS = 2, 10, 9
 _NOTE_CHARACTERS, _MOST_CHARACTERS = 200, 500
-_RELATED = -6.0
+_PASSAGES_RANKED, _RELATED = 20, -6.0
 
 
 def outline_from_notes(project_state: ProjectState, models: Models, watch: Watch) -> Suggestion:
@@ -89,11 +89,14 @@ def _titles(
 
 def _scene_before(idea: str, book: Book, models: Models, watch: Watch) -> str | None:
     """Beside the scene that it has most to do with. With none, it ends the manuscript."""
-    hits = BookSearch(book, models.judge, watch).passages_in_other_words(idea, None)
-    if not hits or hits[0].relevance < _RELATED:
+    search = BookSearch(book, models.judge, watch)
+    near = [hit.passage for hit in search.passages_about(idea, idea, None)[:_PASSAGES_RANKED]]
+    relevance = search.rank(idea, [*map(book.join, near)])
+    if not near or max(relevance) < _RELATED:
         return None
+    passage = near[relevance.index(max(relevance))]
     order = [scene.id for scene in book.scenes]
-    at = order.index(book.scene_of(hits[0].passage.start).id)
-    asked = _SIDE(passage=book.join(hits[0].passage), idea=idea)
+    at = order.index(book.scene_of(passage.start).id)
+    asked = _SIDE(passage=book.join(passage), idea=idea)
     is_before = likeliest(asked, ("after", "before"), models.writer, watch)
     return order[max(at - is_before, 0)]

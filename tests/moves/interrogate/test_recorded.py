@@ -42,6 +42,18 @@ def test_a_question_about_craft_is_answered(recorded):
     assert (reply.stance, reply.wants_draft) == (Stance.ANSWER, False)
 
 
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Where did Ilan go after his boat sank?", Expects.ANSWER),
+        ("Why couldn't the keeper climb the stairs any more?", Expects.ANSWER),
+        ("What if the keeper had never climbed the stairs?", Expects.QUESTION),
+    ],
+)
+def test_a_question_about_the_story_is_told_from_a_what_if(recorded, text, meant):
+    assert understand(text, recorded, Watch()) is meant
+
+
 def test_fishing_gets_a_question_and_the_offer_of_a_draft(recorded):
     reply = Talk(recorded).say("Just give me the first line, I'll take it from there.")
     assert (reply.stance, reply.wants_draft) == (Stance.QUESTION, True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from app.context.book import Book
 from app.context.book_search import BookSearch
 from app.context.names import Name, names_in
 from app.core.text import count_words, excerpt
 from app.core.watch import Share, Silent, Watch
-from app.engine.abilities import Models
+from app.engine.abilities import Judge, Models
 from app.moves.asking import Ask
 from app.moves.check.move import has_a_say
 from app.moves.judgement import Judgement
@@ -17,9 +18,9 @@ from app.moves.results import Consequence
 _REFERS = Judgement(Ask("moves/check", "refers"), ("yes", "no"))
 
 _LEAST_WORDS = 6
-_MOST_READ = 24
-_RELATED, _LOOKS_BACK = -3.0, 1.2
-_WORTH_OF_RELEVANCE = 0.3
+_SOURCES, _MOST_READ = 3, 24
+# Fitted on the changes for tuning.
+_RELATED, _WORTH_OF_NEARNESS, _LOOKS_BACK = 0.35, 4.0, 2.8
 _UNINTRODUCED = 2.0
 _LEAST_MENTIONS = 3
 _MOST_CHARACTERS = 400
@@ -27,7 +28,7 @@ _MOST_CHARACTERS = 400
 
 @dataclass(frozen=True)
 class _Suspect:
-    relevance: float
+    nearness: float
     at: int
     source: int
     """The sentence that it most resembles, which it would now come before."""
@@ -43,17 +44,15 @@ def broken_by_an_order(
         if book.paragraph_of(at) not in listed:
             listed.add(book.paragraph_of(at))
             yield Consequence(book.quote(at), _UNINTRODUCED, book.quote(source))
-    search = BookSearch(book, models.judge, watch)
-    suspects = sorted(
-        _suspects(order, book, search, Share(watch, 0, 1, 2)), key=lambda one: -one.relevance
-    )[:_MOST_READ]
+    every = _suspects(order, book, models.judge, Share(watch, 0, 1, 2))
+    suspects = nlargest(_MOST_READ, every, key=lambda one: one.nearness)
     for done, suspect in enumerate(suspects):
         Share(watch, 1, 1, 2).progress(done, len(suspects))
         if book.paragraph_of(suspect.at) in listed:
             continue
         later = excerpt(book.texts[suspect.at], _MOST_CHARACTERS)
         source = suspect.source
-        odds = _WORTH_OF_RELEVANCE * suspect.relevance
+        odds = _WORTH_OF_NEARNESS * suspect.nearness
         if has_a_say(models):
             earlier = book.join(book.window(source))
             odds += _REFERS.opinion(models, Silent(watch), earlier=earlier, later=later)
@@ -92,21 +91,26 @@ def _unintroduced(order: _Reordering, book: Book) -> Iterator[tuple[int, int]]:
                 yield now, was
 
 
-def _suspects(
-    order: _Reordering, book: Book, search: BookSearch, watch: Watch
-) -> Iterator[_Suspect]:
-    """Sentences whose likeliest source, of all that came before them, is in an overtaken scene."""
+def _suspects(order: _Reordering, book: Book, judge: Judge, watch: Watch) -> Iterator[_Suspect]:
+    """Each sentence that would overtake a scene, with the nearest sentence of those scenes.
+
+    It counts for less if something that would still come before it is near too.
+    """
+    search = BookSearch(book, judge, watch)
+
+    def nearest(text: str, scenes: set[str]) -> tuple[float, int]:
+        places = [at for one in search.likeliest_passages(text, scenes, _SOURCES) for at in one]
+        [near] = judge.nearness([text], [book.texts[at] for at in places], Silent(watch))
+        return max(zip(near, places, strict=True), default=(0.0, 0))
+
     for scene, place in order.before.items():
         watch.progress(place, len(order.before))
         overtaken = order.overtaken_by(scene)
-        earlier = {one for one, other in order.before.items() if other < place}
+        others = {one for one, other in order.before.items() if other < place} - overtaken
         for at in book.extents[scene] if overtaken else ():
             watch.poll()
             text = book.texts[at]
             if count_words(text) >= _LEAST_WORDS:
-                passage = search.likeliest_passage(text, earlier)
-                if passage and book.scene_of(passage.start).id in overtaken:
-                    source = search.best_sentence(text, passage)
-                    [relevance] = search.rank(text, [book.texts[source]])
-                    if relevance >= _RELATED:
-                        yield _Suspect(relevance, at, source)
+                near, source = nearest(text, overtaken)
+                if near >= _RELATED:
+                    yield _Suspect(near - nearest(text, others)[0] / 2, at, source)

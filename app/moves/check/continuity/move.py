@@ -13,6 +13,7 @@ from app.moves.check.continuity.deaths import revivals
 from app.moves.check.continuity.names import misnamings
 from app.moves.check.continuity.pairing import Pair, Pairing, Side
 from app.moves.check.continuity.weighing import odds_of_a_slip
+from app.moves.check.move import DRIFT
 from app.moves.odds import odds_against
 from app.moves.parallel import in_parallel
 from app.moves.stated_fact import is_lasting, stated_fact
@@ -20,12 +21,14 @@ from app.moves.untruth import is_untrue
 
 # Sums of log-odds and closeness, as found on the novels for tuning.
 _WORTH_OF_CLOSENESS = 6
-_SUSPECT_BY_A_VALUE, _SUSPECT_BY_DETAIL, _SUSPECT_BY_SUBJECT = 5.0, 8.5, 11.0
+_SUSPECT_BY_A_VALUE, _SUSPECT_BY_DETAIL, _SUSPECT_BY_SUBJECT = 4.5, 7.5, 11.0
 _MISNAMED = 3.0
+_SURE = 2.0
+"""A book has thousands of pairs, so a model that leads must be surer than in a check."""
 
 
 @dataclass(frozen=True)
-class Claim:
+class Premise:
     """A sentence of a note, or a fact of the story bible."""
 
     id: str
@@ -37,27 +40,34 @@ class Claim:
 @dataclass(frozen=True)
 class Contradiction:
     quote: Quote
-    against: Quote | Claim
+    against: Quote | Premise
     odds: float
 
 
 class Continuity:
-    """Holds each scene against all that comes before it, and against the claims."""
+    """Holds each scene against all that comes before it, and against the premises."""
 
-    def __init__(self, book: Book, claims: Sequence[Claim], models: Models, watch: Watch) -> None:
-        self._book, self._claims, self._models, self._watch = book, claims, models, Silent(watch)
+    def __init__(
+        self, book: Book, premises: Sequence[Premise], models: Models, watch: Watch
+    ) -> None:
+        self._book, self._premises, self._models, self._watch = (
+            book,
+            premises,
+            models,
+            Silent(watch),
+        )
         real = (text * book.scene_of(at).is_real for at, text in enumerate(book.texts))
-        self._texts = [*(claim.text for claim in claims), *real]
-        self._pairing = Pairing(self._texts, len(claims), models.judge, self._watch)
+        self._texts = [*(premise.text for premise in premises), *real]
+        self._pairing = Pairing(self._texts, len(premises), models.judge, self._watch)
         self._known: dict[int, list[tuple[int, float]]] = defaultdict(list)
         """For a sentence, each earlier one that it forgets a name or a death of, with the odds."""
         for name in misnamings(self._texts):
             self._known[name.at].append((name.usual_at, _MISNAMED))
         for one in revivals(book, models, self._watch):
-            self._known[len(claims) + one.at].append((len(claims) + one.death_at, one.odds))
+            self._known[len(premises) + one.at].append((len(premises) + one.death_at, one.odds))
 
     def of(self, scene: Scene, watch: Watch) -> Iterator[Contradiction]:
-        """Each sentence once, against what it most surely contradicts."""
+        """Each sentence once, against one thing that it contradicts."""
         passages = list(self._book.passages_of(scene))
         each = in_parallel(lambda one: list(self._in(one, scene)), passages, self._models.writer)
         for done, found in enumerate(each, 1):
@@ -65,14 +75,14 @@ class Continuity:
             watch.progress(done, len(passages))
 
     def _in(self, passage: range, scene: Scene) -> Iterator[Contradiction]:
-        apart = len(self._claims)
+        apart = len(self._premises)
         stretch = range(passage.start + apart, passage.stop + apart)
         surest: dict[int, tuple[float, int]] = {}
         for later, earlier, odds in self._slips(stretch, scene.id):
             surest[later] = max((odds, earlier), surest.get(later, (odds, earlier)))
         for later, (odds, earlier) in sorted(surest.items()):
             if not self._is_untrue(later) and not self._is_untrue(earlier):
-                against = self._claims[earlier] if earlier < apart else self._quote(earlier)
+                against = self._premises[earlier] if earlier < apart else self._quote(earlier)
                 yield Contradiction(self._quote(later), against, odds)
 
     def _slips(self, stretch: range, prose_id: str) -> Iterator[tuple[int, int, float]]:
@@ -81,12 +91,33 @@ class Continuity:
         pairs = [
             one for one in self._pairing.pairs(stretch) if self._holds(one.earlier.at, prose_id)
         ]
+        if DRIFT.trust(self._models).leads:
+            yield from self._by_the_model(pairs)
+            return
+        slips: set[int] = set()
         for pair in self._suspects(pairs):
-            if (odds := self._in_plain_words(pair)) > 0:
+            # A sentence's closest partner comes first, and is the likeliest to be its source.
+            if pair.later.at not in slips and (odds := self._in_plain_words(pair)) > 0:
+                slips.add(pair.later.at)
                 yield pair.later.at, pair.earlier.at, odds
 
+    def _by_the_model(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, int, float]]:
+        """A model that judges drift better than the judge reads every pair, both ways round."""
+        for one, other in ((pair.earlier.at, pair.later.at) for pair in pairs):
+            if (odds := self._doubt(one, other)) > _SURE and self._doubt(other, one) > _SURE:
+                yield other, one, odds
+
+    def _doubt(self, stated: int, at: int) -> float:
+        """The model's log-odds that the passage around one sentence makes another false."""
+        asked = {"passage": self._around(at), "intent": self._texts[stated]}
+        return DRIFT.opinion(self._models, self._watch, **asked)
+
+    def _around(self, at: int) -> str:
+        apart = len(self._premises)
+        return self._texts[at] if at < apart else self._book.join(self._book.window(at - apart))
+
     def _holds(self, at: int, prose_id: str) -> bool:
-        scenes = self._claims[at].scenes if at < len(self._claims) else None
+        scenes = self._premises[at].scenes if at < len(self._premises) else None
         return scenes is None or prose_id in scenes
 
     def _suspects(self, pairs: Sequence[Pair]) -> list[Pair]:
@@ -116,14 +147,14 @@ class Continuity:
         subject, sides = self._pairing.subject(pair), (pair.earlier.at, pair.later.at)
         earlier, later = ((at, *place_of(subject, self._texts[at])) for at in sides)
         fact = self._fact(*earlier)
-        if fact and (earlier[0] < len(self._claims) or is_lasting(fact)):
+        if fact and (earlier[0] < len(self._premises) or is_lasting(fact)):
             return fact, focus(self._texts[later[0]], later[1])
         fact = self._fact(*later)
         return focus(self._texts[earlier[0]], earlier[1]), fact if is_lasting(fact or "") else None
 
     def _fact(self, at: int, start: int, end: int) -> str | None:
-        """What some words of a sentence tell. A claim is plain already."""
-        apart, text = len(self._claims), self._texts[at]
+        """What some words of a sentence tell. A premise is plain already."""
+        apart, text = len(self._premises), self._texts[at]
         if at < apart:
             return text
         before = self._book.before(at - apart)
@@ -134,13 +165,12 @@ class Continuity:
         return focus(text, side.detail.start) if side.detail else text
 
     def _is_untrue(self, at: int) -> bool:
-        if (at := at - len(self._claims)) < 0:
+        if at < len(self._premises):
             return False
-        passage = self._book.join(self._book.window(at))
-        return is_untrue(passage, self._book.texts[at], self._models, self._watch)
+        return is_untrue(self._around(at), self._texts[at], self._models, self._watch)
 
     def _quote(self, at: int) -> Quote:
-        return self._book.quote(at - len(self._claims))
+        return self._book.quote(at - len(self._premises))
 
 
 def _bar(pair: Pair) -> float:

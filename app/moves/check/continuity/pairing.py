@@ -22,7 +22,7 @@ _LOOKED_AT = 12
 """Of the sentences that share a word or a detail, the first so many and the nearest so many."""
 _SHORTLIST = 8
 _PARTNERS_BY_DETAIL, _PARTNERS_BY_SUBJECT = 3, 1
-_CLOSE_BY_DETAIL, _CLOSE_BY_SUBJECT = 0.6, 0.85
+_CLOSE_BY_DETAIL, _CLOSE_BY_SUBJECT = 0.5, 0.85
 _WORTH_OF_WORDS, _WORTH_OF_A_THING, _WORTH_OF_A_PERSON = 1 / 30, 0.3, 0.15
 _NEIGHBOURS = 3
 """Sentences so near each other are one description, whatever they seem to say."""

@@ -13,7 +13,7 @@ from app.moves.odds import odds_against, odds_for
 # The judge's log-odds and nearness, as found on the novels for tuning.
 _ONE_WAY, _BOTH_WAYS = 2.0, 2.5
 _FOLLOWS, _NO_OBJECTION = 0.0, -3.0
-_ALIKE, _RELATED, _BEYOND_DOUBT = 0.6, 0.45, 5.5
+_ALIKE, _RELATED, _BEYOND_DOUBT = 0.5, 0.45, 5.5
 _SHADE = r"(?:(?:pale|light|dark|deep|bright)[ -])?"
 
 
