@@ -1,6 +1,7 @@
 """Score the story bible's cast on the sample novels, and print facts for a reader to grade.
 
-python -m bench.bible --novels DIR [--facts NOVEL.txt FIRST_PASSAGE LAST_PASSAGE] [--plainly] [--show]
+python -m bench.bible --novels DIR [--plainly] [--show]
+python -m bench.bible --novels DIR --facts NOVEL.txt FIRST_PASSAGE LAST_PASSAGE
 """
 
 import json

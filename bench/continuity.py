@@ -60,9 +60,7 @@ def score_plainly(path, novels, models):
     def objects(passage):
         near = (book.passages[row] for row in book.index.with_any(book.join(passage)))
         earlier = next((book.join(one) for one in near if one.start < passage.start), "")
-        asked = (
-            f"{earlier}\n\n{book.join(passage)}\n\nDo these two passages of my novel contradict?"
-        )
+        asked = f"{earlier}\n\n{book.join(passage)}\n\nDo these two passages contradict?"
         return chosen.says_yes(asked, models)
 
     found, false = (sum(map(objects, some)) for some in (planted, Random(1).sample(others, 5)))

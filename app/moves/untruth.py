@@ -8,7 +8,9 @@ from app.moves.odds import odds_for
 
 UNTRUE = Judgement(Ask("moves", "untrue"), ("imagined", "real"))
 
-_UNTRUTHS = ("Someone is dreaming.", "Someone tells a lie.")
+_A_DREAM = "Someone is dreaming."
+_UNTRUTHS = (_A_DREAM, "Someone tells a lie.")
+_PLAINLY = 4.0
 _ABOUT_UNTRUTH = 0.3
 
 
@@ -26,4 +28,6 @@ def is_untrue(
         and max(models.judge.nearness([intent], _UNTRUTHS, Silent(watch))[0]) >= _ABOUT_UNTRUTH
     ):
         return False
+    if odds_for([(sentence, _A_DREAM)], models.judge, watch)[0] > _PLAINLY:
+        return True
     return UNTRUE.odds(0, models, watch, passage=passage, sentence=sentence) > 0
