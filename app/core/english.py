@@ -121,6 +121,12 @@ def lemma(word: str) -> str:
     return str(_tagger().analyze(word.lower())[0]).lower()
 
 
+def is_ordinary(word: str) -> bool:
+    """Whether it is in everyday use as something other than a name."""
+    known = _tagger().cache
+    return word.lower() in known and _tagger().analyze(word.lower())[1] != "NP0"
+
+
 def keywords(text: str) -> frozenset[str]:
     """The lemmas of the words that carry a text's subject."""
     words = (token[0].lower() for token in _tokens(text))

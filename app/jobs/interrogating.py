@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from app.context.book import Quote
 from app.core.english import FUNCTION_WORDS
 from app.core.watch import Silent
 from app.core.words import Move, Request, Stance
@@ -103,16 +104,18 @@ def _reply(asked: Turn, expects: Expects, run: Run, models: Models) -> Finish:
     return finish
 
 
+def _cited(quote: Quote) -> dict[str, Any]:
+    return {"prose_id": quote.prose_id, "quote": quote.text, "start": quote.start}
+
+
 def _result(reply: Reply) -> dict[str, Any]:
     return {
         "text": reply.text,
         "stance": reply.stance,
         "proposals": [],
         "conflicts": [{"id": intent.id, "text": intent.text} for intent in reply.conflicts],
-        "quotes": [
-            {"prose_id": one.prose_id, "quote": one.text, "start": one.start}
-            for one in reply.quotes
-        ],
+        "quotes": [*map(_cited, reply.quotes)],
+        "nearest": [*map(_cited, reply.nearest)],
         "way_out": reply.way_out,
         "wants_draft": reply.wants_draft,
         "left_out": [entry.id for entry in reply.left_out],

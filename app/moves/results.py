@@ -22,6 +22,8 @@ class Reply:
     """The intents that the turn goes against."""
     quotes: tuple[Quote, ...] = ()
     """The manuscript's own sentences that bear it out, the best first."""
+    nearest: tuple[Quote, ...] = ()
+    """Where no answer was found, the sentences that came closest."""
     left_out: tuple[Entry, ...] = ()
     turns_left_out: int = 0
     rejections: tuple[str, ...] = ()

@@ -58,7 +58,7 @@ def _upload(api: Api, file: bytes) -> str:
     return _text(api, api.client.post("/api/dictations", files={"file": file}).json())
 
 
-def _dictate(api: Api, file: bytes, seconds: float) -> tuple[float, str]:
+def dictate(api: Api, file: bytes, seconds: float, *, note: bool = True) -> tuple[float, str]:
     """From the last piece being ready, to the whole text."""
     path, count = f"/dictations/{secrets.token_hex(16)}", int(seconds / PIECE_SECONDS)
     *pieces, last = pairwise(len(file) * n // count for n in range(count + 1))
@@ -69,7 +69,7 @@ def _dictate(api: Api, file: bytes, seconds: float) -> tuple[float, str]:
 
     def stop() -> str:
         put(*last)
-        return _text(api, api.post(f"{path}/finish", size=len(file)))
+        return _text(api, api.post(f"{path}/finish", size=len(file), note=note))
 
     for number, piece in enumerate(pieces):
         put(*piece)
@@ -97,7 +97,7 @@ def live(clips: list[Clip]) -> None:
             samples = np.concatenate([clip.samples for clip in order])
             file, said = encoded(samples, kind="webm"), " ".join(clip.text for clip in order)
             theirs, their_text = _timed(by_default, file)
-            ours, text = _dictate(served.api, file, len(samples) / RATE)
+            ours, text = dictate(served.api, file, len(samples) / RATE)
             wrong = f"{errors(their_text, said)} and {errors(text, said)}"
             _row(f"{len(samples) / RATE:.0f} s, round {turn + 1}", theirs, ours, wrong)
             time.sleep(3)  # For the note to be sorted, which would slow the peer.

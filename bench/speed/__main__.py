@@ -5,7 +5,7 @@ from pathlib import Path
 
 from app.engine.local.vocabulary import Vocabulary
 from app.engine.local.weights import load_vocabulary
-from bench.speed import checks, turns, writing
+from bench.speed import checks, hands_free, passes, turns, writing
 from bench.speed.script import Source
 
 PARTS = {
@@ -13,6 +13,8 @@ PARTS = {
     "scene": checks.scene,
     "chapter": checks.chapter,
     "book": checks.book,
+    "passes": passes.measure,
+    "hands_free": hands_free.measure,
 }
 
 parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)

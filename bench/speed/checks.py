@@ -103,21 +103,29 @@ def book(model, source):
         mentat.follow(mentat.api.post(f"{project}/check"), clock)
         ours = clock() / (CHAPTERS * CHAPTER_WORDS)
     rules = "\n".join(f"{number}. {intent}" for number, intent in enumerate(INTENTS, 1))
-    system = {"role": "system", "content": f"{rules}\nWhich of these does the passage break?"}
     with LlamaServer(model, source.count) as peer:
-
-        def read(passage):
-            list(peer.tokens([system, {"role": "user", "content": passage}], 3, None))
-
-        read("Nothing happens.")
-        clock = Clock()
-        for _ in range(PEERS_PASSAGES):
-            read(source.prose(MOST_WORDS))
-        theirs = clock() / (PEERS_PASSAGES * MOST_WORDS)
+        theirs = seconds_a_word(peer, f"{rules}\nWhich of these does the passage break?", 3, source)
     print()
     row = ["60,000 words, 20 intents", 60_000 * ours, 60_000 * theirs, f"{theirs / ours:.1f}x"]
     table(["Seconds, from samples", "mentat", "llama-server", "Sooner"], [row])
     print(f"\nmentat's memory at the peak, with the weights: {mentat.peak_memory / 1e9:.2f} GB.")
+
+
+def seconds_a_word(peer, instruction, tokens, source):
+    """For a peer that reads every passage, and writes so many tokens about each."""
+
+    def read(passage):
+        messages = [
+            {"role": "system", "content": instruction},
+            {"role": "user", "content": passage},
+        ]
+        list(peer.tokens(messages, tokens, None))
+
+    read("Nothing happens.")
+    clock = Clock()
+    for _ in range(PEERS_PASSAGES):
+        read(source.prose(MOST_WORDS))
+    return clock() / (PEERS_PASSAGES * MOST_WORDS)
 
 
 def chapter(model, source):

@@ -24,7 +24,7 @@ THREADS = os.cpu_count()
 NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
-def _instructions():
+def instructions():
     """mentat's own, so that every contender has as much to read."""
     empty = ProjectState(voice=Card.parse(cards.template("default")))
     prompt = read_ahead_prompt(empty, [SessionTurn(Role.WRITER, "")], scripted())
@@ -53,7 +53,7 @@ class Peer:
         self.start_ups.append(clock())
 
     def run(self, day):
-        instructions = _instructions()
+        brief = instructions()
         entries = [f"note: {text}" for text in day.notes]
         for step in day.steps:
             if step.row in (script.COLD, script.OPENING):
@@ -65,7 +65,7 @@ class Peer:
             elif step.row == script.RESTARTED:
                 self.restart()
             lines = (f"[{number}] {entry}" for number, entry in enumerate(entries, 1))
-            system = {"role": "system", "content": "\n".join([instructions, *lines])}
+            system = {"role": "system", "content": "\n".join([brief, *lines])}
             history.append({"role": "user", "content": step.turn})
             clock, length = Clock(), max(1, self._count(step.reply))
             times = [clock() for _ in self.tokens([system, *history], length, step)]

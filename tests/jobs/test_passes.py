@@ -156,6 +156,7 @@ def test_an_invented_quote_never_reaches_the_writer(open_mentat):
 def test_an_answer_that_the_passage_refutes_is_not_given(open_mentat):
     job, _ = asked(open_mentat, objecting_to("vicar"), "The vicar burned them.")
     assert (job["result"]["text"], job["result"]["quotes"]) == (NOT_SAID, [])
+    assert spaced(job["result"]["nearest"][0]["quote"]).startswith("She burned the letters")
 
 
 def test_a_check_ticks_only_the_promise_that_a_sentence_keeps(open_mentat):

@@ -134,6 +134,17 @@ def test_a_name_that_is_misspelt_once_is_found(recorded):
 
 
 @pytest.mark.parametrize(
+    "texts",
+    [
+        ("It was the Country. So the Country slept. Then the Country woke.", "He was County born."),
+        ("So Mr. Craddock came.", "She met Mr. Crane, and then Mrs. Crane."),
+    ],
+)
+def test_an_ordinary_word_or_another_family_is_no_misspelt_name(recorded, texts):
+    assert contradictions(recorded, book_of(*texts)) == {}
+
+
+@pytest.mark.parametrize(
     ("intent", "is_promise", "chapter"),
     [
         ("Mara destroys the letters.", True, "2"),

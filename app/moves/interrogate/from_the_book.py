@@ -111,7 +111,14 @@ class _Asking:
         reply = self._answer(question, hits) if hits else None
         if not reply and of_the_notes > 0:
             return None
-        return reply or self._reply(NOT_SAID, [])
+        return reply or self._declining(question, hits)
+
+    def _declining(self, question: str, hits: Sequence[Hit]) -> Reply:
+        """The model may have overlooked the answer, so the writer is shown where to look."""
+        places = (
+            self._search.best_sentence(question, one.passage) for one in hits[:_MOST_PASSAGES]
+        )
+        return Reply(NOT_SAID, Stance.ANSWER, nearest=tuple(map(self.book.quote, places)))
 
     def _hits(self, query: str) -> list[Hit]:
         hits = self._search.passages(query, self.within)
@@ -147,7 +154,9 @@ class _Asking:
         first = read[support.index(max(support))] if max(support) > 0 else hits[0].passage
         others = (hit.passage for hit in hits if hit.relevance >= best - _QUOTED_WITHIN)
         quoted = dict.fromkeys(self._search.best_sentence(text, one) for one in (first, *others))
-        return self._reply(text, [*quoted][:_MOST_PASSAGES])
+        return Reply(
+            text, Stance.ANSWER, quotes=tuple(map(self.book.quote, quoted))[:_MOST_PASSAGES]
+        )
 
     def _written(self, question: str, passages: Sequence[str]) -> str:
         voice, language = self.project_state.voice, language_of(question)
@@ -172,6 +181,3 @@ class _Asking:
             return True
         [odds] = odds_for([(text, _DECLINES_IN_OTHER_WORDS)], self.models.judge, self.watch)
         return odds >= _SURELY_DECLINES
-
-    def _reply(self, text: str, places: Sequence[int]) -> Reply:
-        return Reply(text, Stance.ANSWER, quotes=tuple(map(self.book.quote, places)))

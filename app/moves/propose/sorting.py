@@ -12,7 +12,7 @@ from app.moves.propose.filing import file_note
 from app.moves.results import Suggestion
 
 MOST_NOTES = 200
-"""More than this is too many to look over at once. The oldest go first."""
+"""More homes than this are too many to look over at once. The oldest notes go first."""
 
 
 def sort_inbox(
@@ -22,10 +22,15 @@ def sort_inbox(
     if not inbox:
         raise Invalid("The inbox is empty, so there is nothing to sort.")
     destinations: dict[str, str | None] = {}
-    for done, note in enumerate(inbox[:MOST_NOTES]):
-        watch.progress(done, min(len(inbox), MOST_NOTES))
-        filings = file_note(note, projects, models, watch)
-        destinations[note.id] = filings[0].project_id if filings else None
+    filed = 0
+    for done, note in enumerate(inbox):
+        watch.progress(done, len(inbox))
+        if filings := file_note(note, projects, models, watch):
+            destinations[note.id] = filings[0].project_id
+            if (filed := filed + 1) == MOST_NOTES:
+                break
+        elif done < MOST_NOTES:
+            destinations[note.id] = None
     first = next(filter(None, destinations.values()), None)
     if first is None:
         return []

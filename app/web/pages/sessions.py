@@ -37,7 +37,7 @@ class Moment:
     previews: list[Preview] = field(default_factory=list)
     conflicts: list[Intent] = field(default_factory=list)
     quotes: list[Citation] = field(default_factory=list)
-    """The sentences of the manuscript that the reply rests on."""
+    """The sentences of the manuscript that the reply rests on, or that came nearest to it."""
 
     @property
     def may_be_misread(self) -> bool:
@@ -87,7 +87,8 @@ def _show_quotes(db: Db, session: Session, moments: list[Moment]) -> Outline | N
     """Each where it is today. Gives the outline that places them, if there are any."""
     citations = None
     for moment in moments:
-        for one in ((moment.job and moment.job.result) or {}).get("quotes", ()):
+        result = (moment.job and moment.job.result) or {}
+        for one in result.get("quotes") or result.get("nearest", ()):
             citations = citations or Citations(db, session.project_id)
             moment.quotes.append(citations.locate(one["prose_id"], one["quote"]))
     return citations.outline if citations else None

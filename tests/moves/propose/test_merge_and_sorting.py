@@ -10,7 +10,7 @@ from app.core.watch import Watch
 from app.core.words import EntryKind, NoteState
 from app.moves.propose import file_note
 from app.moves.propose.merge import merge_notes
-from app.moves.propose.sorting import sort_inbox
+from app.moves.propose.sorting import MOST_NOTES, sort_inbox
 from tests.scripted import SUPPORTS, ScriptedJudge, literal, scripted
 
 LIMP, WAR = "The miller limps.", "The miller limps. It is from the war."
@@ -89,6 +89,16 @@ def test_an_inbox_with_no_clear_home_gives_no_proposal_and_an_empty_one_says_so(
     assert sort_inbox(notes("Buy milk."), HOMES, scripted(answers=["No"]), Watch()) == []
     with pytest.raises(Invalid, match="inbox is empty"):
         sort_inbox([], HOMES, scripted(), Watch())
+
+
+def test_notes_that_fit_no_project_do_not_keep_later_ones_from_being_sorted():
+    def pick(prompt, labels):
+        return "Yes" if "Mara" in prompt[-1].text and "oar" in prompt[-1].text else "No"
+
+    inbox = notes(*["Buy milk."] * MOST_NOTES, *["Mara loses an oar."] * (MOST_NOTES + 1))
+    [sorting] = sort_inbox(inbox, {"novel": HOMES["novel"]}, scripted(pick=pick), Watch())
+    filed = [id for id, home in sorting.change.destinations.items() if home]
+    assert filed == [note.id for note in inbox[MOST_NOTES:-1]]
 
 
 @pytest.mark.real

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from app.context.names import Name, names_in
+from app.core.english import is_ordinary
 
 _ALIKE = 82
 """Of 100. Two people of one book are seldom named so alike."""
@@ -30,10 +31,15 @@ def misnamings(texts: Sequence[str]) -> Iterator[Misnaming]:
     for word, found in places.items():
         if len(found) == 1 and len(word) >= _LEAST_LETTERS:
             alike = process.extractOne(word, usual, scorer=fuzz.ratio, score_cutoff=_ALIKE)
-            if alike and not _is_derived(word, alike[0]):
+            if alike and _could_be_a_slip(word, alike[0]):
                 yield Misnaming(found[0], min(places[alike[0]]))
     yield from _with_another_first_name(names)
-    yield from _with_another_ending(names)
+    yield from _with_another_ending(names, places)
+
+
+def _could_be_a_slip(word: str, usual: str) -> bool:
+    """A County is no slip for a Country."""
+    return not (_is_derived(word, usual) or is_ordinary(word) or is_ordinary(usual))
 
 
 def _is_derived(word: str, usual: str) -> bool:
@@ -42,13 +48,15 @@ def _is_derived(word: str, usual: str) -> bool:
     return longer.startswith(shorter[:-1]) and longer.endswith(("s", "n", "er", "ish"))
 
 
-def _with_another_ending(names: dict[Name, list[int]]) -> Iterator[Misnaming]:
-    """ "Mrs. Farrel", once, after a Mrs. Farrow."""
+def _with_another_ending(
+    names: dict[Name, list[int]], places: dict[str, list[int]]
+) -> Iterator[Misnaming]:
+    """ "Mrs. Farrel", after a Mrs. Farrow, where nobody else is ever called Farrel."""
     by_opening: dict[tuple[str, str], dict[str, list[int]]] = {}
-    for name, found in names.items():
+    for name in names:
         if name.title and len(name.short) >= _LEAST_LETTERS:
             alike = by_opening.setdefault((name.rank, name.short[:_OPENING_LETTERS]), {})
-            alike.setdefault(name.short, []).extend(found)
+            alike[name.short] = places[name.short]
     yield from _the_stray_of_two(by_opening.values())
 
 

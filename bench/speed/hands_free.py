@@ -1,0 +1,53 @@
+"""Seconds from the end of speech to the first sound of a reply, in a new project."""
+
+from statistics import median
+
+from app.speech.audio import RATE
+from bench.speech.clips import by_default
+from bench.speech.speed import IDEAS, dictate
+from bench.speed.peers import LlamaServer, instructions
+from bench.speed.product import Mentat
+from bench.speed.script import Clock
+from bench.speed.turns import table
+from tests.speech.sounds import encoded, spoken
+
+
+def measure(model, source):
+    """The first idea only wakes each contender's models."""
+    with Mentat("--model", model) as mentat:
+        project = mentat.api.project()
+        turns = [_talk(mentat, mentat.api.session(project), idea) for idea in IDEAS]
+    with LlamaServer(model, source.count) as peer:
+        in_turn = [
+            _in_turn(peer, idea, reply, source.count(reply))
+            for idea, (_, reply) in zip(IDEAS, turns, strict=True)
+        ]
+    ours, theirs = median(seconds for seconds, _ in turns[1:]), median(in_turn[1:])
+    print()
+    row = ["End of speech to first sound", ours, theirs, f"{theirs / ours:.1f}x"]
+    table(["Seconds", "mentat", "Whisper, llama-server and Piper", "Sooner"], [row])
+
+
+def _talk(mentat, session, idea):
+    """As the page does it. Also gives what was said first."""
+    api, sound = mentat.api, spoken(idea)
+    api.client.get(session)
+    mentat.settle()
+    hearing, text = dictate(api, encoded(sound, kind="webm"), len(sound) / RATE, note=False)
+    clock = Clock()
+    job = api.get(f"/jobs/{api.post(f'{session}/talk', text=text)['job_id']}")
+    while not job["text"]:
+        assert job["state"] in ("queued", "running"), job
+        job = api.get(f"/jobs/{job['id']}", after=job["pulse"])
+    piece = api.post("/speech/script", text=job["text"])[0]
+    api.client.post("/api/speech", json={"text": piece}).raise_for_status()
+    return hearing + clock(), piece
+
+
+def _in_turn(peer, idea, reply, tokens):
+    file = encoded(spoken(idea), kind="webm")
+    clock = Clock()
+    said = {"role": "user", "content": by_default(file)}
+    list(peer.tokens([{"role": "system", "content": instructions()}, said], tokens, None))
+    spoken(reply)
+    return clock()
