@@ -67,6 +67,7 @@ def snap():
     """Insists that nothing overflows sideways. MENTAT_SCREENSHOTS names a folder for pictures."""
 
     def snap(page, name):
+        page.wait_for_load_state()  # Until its styles arrive, any page may overflow.
         width = page.viewport_size["width"]
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         if folder := os.environ.get("MENTAT_SCREENSHOTS"):

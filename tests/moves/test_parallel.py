@@ -112,7 +112,7 @@ def editor(request):
 
 
 def judged(passage, claim):
-    if "eyes" not in passage:
+    if "eyes" not in passage or "dreaming" in claim:
         return Verdict(0.001, 0.998, 0.001)
     if ("blue" in passage) != ("blue" in claim) and "eyes" in claim:
         return Verdict(1e-6, 1e-6, 1 - 2e-6)
