@@ -59,9 +59,9 @@ class BookSearch:
         hits = starmap(Hit, self._inside(dict(enumerate(totals)), within))
         return sorted(hits, key=lambda hit: -hit.relevance)
 
-    def likeliest_passages(self, query: str, within: Container[str], most: int) -> list[range]:
-        """By their words alone, which is quick."""
-        return [passage for passage, _ in self._inside(self._matching(query), within)[:most]]
+    def likeliest_passages(self, query: str, within: Container[str]) -> list[range]:
+        """The best first, by their words alone, which is quick."""
+        return [passage for passage, _ in self._inside(self._matching(query), within)]
 
     def mentions(self, phrases: Iterable[str], within: Container[str] | None) -> list[int]:
         """The sentences that hold every word of one of the phrases, in any form. In order."""

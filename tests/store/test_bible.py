@@ -82,53 +82,45 @@ def test_two_entries_cannot_have_one_name(db, home, henry):
         bible.start(db, home, "sir  henry")
 
 
+def whole(db, home):
+    return {e.text: [one.fact.text for one in own] for e, own in facts.by_entry(db, home)}
+
+
 def test_restoring_a_merged_entry_takes_its_names_and_facts_back(db, home, henry):
     charles = bible.start(db, home, "Sir Charles", aliases=["the uncle"])
     facts.state(db, charles, "He is dead.")
     facts.state(db, henry, "He is the heir.")
-
-    def whole():
-        return {e.text: [one.fact.text for one in own] for e, own in facts.by_entry(db, home)}
-
-    before = whole()
+    before = whole(db, home)
     bible.merge(db, charles, henry)
-    assert whole() == {
+    assert whole(db, home) == {
         "Sir Henry, the baronet, Sir Charles, the uncle": ["He is dead.", "He is the heir."]
     }
     trash.restore(db, charles.id)
-    assert whole() == before
+    assert whole(db, home) == before
 
 
 def test_parting_two_entries_leaves_each_what_it_had_before_that_merge(db, home, henry):
     charles = bible.start(db, home, "Sir Charles", aliases=["the baronet"])
     facts.state(db, charles, "He is dead.")
     facts.state(db, henry, "He is the heir.")
-
-    def whole():
-        return {e.text: [one.fact.text for one in own] for e, own in facts.by_entry(db, home)}
-
-    before = whole()
+    before = whole(db, home)
     for entry, into in ((charles, henry), (henry, charles), (charles, henry)):
         bible.merge(db, entry, into)
         trash.restore(db, entry.id)
-        assert whole() == before
+        assert whole(db, home) == before
 
 
 def test_entries_that_were_merged_in_turn_can_be_parted_in_any_order(db, home, henry):
     others = [bible.start(db, home, name) for name in ("Harry", "Baskerville")]
     for entry in (henry, *others):
         facts.state(db, entry, f"He is {entry.name}.")
-
-    def whole():
-        return {e.text: [one.fact.text for one in own] for e, own in facts.by_entry(db, home)}
-
-    before = whole()
+    before = whole(db, home)
     for order in (others, others[::-1]):
         bible.merge(db, *others)
         bible.merge(db, others[1], henry)
         for entry in order:
             trash.restore(db, entry.id)
-        assert whole() == before
+        assert whole(db, home) == before
 
 
 def test_entries_and_facts_are_in_search_until_the_entry_is_removed(db, henry):

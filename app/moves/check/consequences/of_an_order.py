@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import islice
 
 from app.context.book import Book
 from app.context.book_search import BookSearch
@@ -98,19 +99,22 @@ def _suspects(order: _Reordering, book: Book, judge: Judge, watch: Watch) -> Ite
     """
     search = BookSearch(book, judge, watch)
 
-    def nearest(text: str, scenes: set[str]) -> tuple[float, int]:
-        places = [at for one in search.likeliest_passages(text, scenes, _SOURCES) for at in one]
+    def nearest(text: str, passages: Sequence[range], scenes: set[str]) -> tuple[float, int]:
+        theirs = (one for one in passages if book.scene_of(one.start).id in scenes)
+        places = [at for one in islice(theirs, _SOURCES) for at in one]
         [near] = judge.nearness([text], [book.texts[at] for at in places], Silent(watch))
         return max(zip(near, places, strict=True), default=(0.0, 0))
 
     for scene, place in order.before.items():
         watch.progress(place, len(order.before))
         overtaken = order.overtaken_by(scene)
-        others = {one for one, other in order.before.items() if other < place} - overtaken
+        earlier = {one for one, other in order.before.items() if other < place}
+        others = earlier - overtaken
         for at in book.extents[scene] if overtaken else ():
             watch.poll()
             text = book.texts[at]
             if count_words(text) >= _LEAST_WORDS:
-                near, source = nearest(text, overtaken)
+                passages = search.likeliest_passages(text, earlier)
+                near, source = nearest(text, passages, overtaken)
                 if near >= _RELATED:
-                    yield _Suspect(near - nearest(text, others)[0] / 2, at, source)
+                    yield _Suspect(near - nearest(text, passages, others)[0] / 2, at, source)

@@ -50,12 +50,8 @@ class Continuity:
     def __init__(
         self, book: Book, premises: Sequence[Premise], models: Models, watch: Watch
     ) -> None:
-        self._book, self._premises, self._models, self._watch = (
-            book,
-            premises,
-            models,
-            Silent(watch),
-        )
+        self._book, self._premises = book, premises
+        self._models, self._watch = models, Silent(watch)
         real = (text * book.scene_of(at).is_real for at, text in enumerate(book.texts))
         self._texts = [*(premise.text for premise in premises), *real]
         self._pairing = Pairing(self._texts, len(premises), models.judge, self._watch)
