@@ -57,6 +57,8 @@ class PortableComment:
     start: int | None = None
     created: datetime | None = None
     resolved: bool = False
+    is_in_footnote: bool = False
+    """The source says so, and the words around the quote are then those of its footnotes."""
 
     def on(self, text: str, start: int, end: int) -> "PortableComment":
         before, after = text[max(start - AROUND, 0) : start], text[end : end + AROUND]

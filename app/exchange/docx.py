@@ -39,8 +39,8 @@ def read(data: bytes, bundle: Bundle) -> Document:
     preparer, left_out = Preparer(Styles(trees.get("word/styles.xml"))), list[str]()
     files = {name: parts.read(name) for name in parts.names() if _NEEDED.fullmatch(name)}
     bodies = [tree for name, tree in trees.items() if name.startswith(_BODIES)]
-    listing = trees.get("word/comments.xml")
-    comments = [] if listing is None else docx_comments.read(listing, bodies)
+    listing, states = trees.get("word/comments.xml"), trees.get("word/commentsExtended.xml")
+    comments = [] if listing is None else docx_comments.read(listing, states, bodies)
     for name, tree in trees.items():
         if name.startswith(_BODIES):
             left_out += _lost_from(tree)

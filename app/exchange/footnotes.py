@@ -16,6 +16,15 @@ def definition(label: str, markdown: str) -> str:
     return f"[^{label}]: " + markdown.replace("\n\n", "\n\n    ")
 
 
+def alone(text: str) -> str:
+    """Its definitions at their own offsets, with spaces for all else."""
+    kept, at = [], 0
+    for match in _DEFINITION.finditer(text):
+        kept += [" " * (match.start() - at), match[0]]
+        at = match.end()
+    return "".join(kept)
+
+
 def bring_home(pieces: list[PortableProse]) -> None:
     """Move each definition that stands apart from its reference to the end of that piece."""
     noted = [piece for piece, _ in walk(pieces) if "[^" in piece.text]

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias, TypeVar
 
 from sqlmodel import select
 
 from app.core.anchor import Anchor, Edit, follow
 from app.core.folding import fold
+from app.exchange import footnotes
 from app.exchange.blocks import PortableComment
 from app.exchange.matching import IncomingRecord, Matches, Record, in_order
 from app.exchange.placing import Placer
@@ -57,14 +59,16 @@ def _placed(
     """One whose words are in no text is on a title, or else on the whole of the first piece."""
     placer, numbers = Placer([one.text for one in pieces]), {p.key: n for n, p in enumerate(pieces)}
     titled = {title: one for one in reversed(pieces) if (title := _words(one.title))}
+    in_footnotes = cache(lambda: Placer([footnotes.alone(one.text) for one in pieces]))
     for comment in every:
         within = numbers.get(comment.within)
+        place = in_footnotes().place(comment, within) if comment.is_in_footnote else None
         if comment.is_exact and within is not None:
             piece, at = pieces[within], Anchor("", comment.quote, comment.start)
             at = at if at.start is None else at.within(piece.text)
-        elif within is None and (title := _words(comment.line)) in titled:
+        elif not place and within is None and (title := _words(comment.line)) in titled:
             piece, at = titled[title], _NOWHERE
-        elif place := placer.place(comment, within):
+        elif place := place or placer.place(comment, within):
             piece = pieces[place.text]
             at = Anchor("", piece.text[place.start : place.end], place.start)
         else:

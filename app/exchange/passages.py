@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from itertools import chain
+from typing import Any, Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -63,6 +64,15 @@ class Paragraph:
         return next((one for one in directions if one in ("L", "R", "AL")), "L") != "L"
 
 
+class Written(NamedTuple):
+    """A paragraph, and where the Markdown has it."""
+
+    line: int
+    footnote: int
+    """The number of the footnote that holds it, or 0."""
+    paragraph: Paragraph
+
+
 def directed(paragraph: Paragraph) -> Iterator[StyledRun]:
     """Its runs, cut so that each has one direction. Word needs to be told."""
     is_rtl = paragraph.is_rtl
@@ -80,6 +90,7 @@ class Passage:
     ) -> None:
         self._numbers, self._footnotes = numbers, footnotes
         self._known: dict[str, Any] = {}
+        self._written: list[Written] = []
         text = NOT_IN_XML.sub(" ", re.sub("[\u2028\u2029]", "\n", text))
         tokens = _MARKDOWN.parse(text, self._known)
         if any(token.level >= _MARKDOWN.options["maxNesting"] - 1 for token in tokens):
@@ -99,7 +110,11 @@ class Passage:
         while self._unused:
             self.paragraphs += self._blocks(self._unused.pop(next(iter(self._unused))))
 
-    def _blocks(self, tokens: list[Token]) -> Iterator[Paragraph]:
+    def as_written(self) -> list[Written]:
+        """Each paragraph with runs, in the Markdown's order, footnotes and cells included."""
+        return sorted(self._written, key=lambda one: one.line)
+
+    def _blocks(self, tokens: list[Token], footnote: int = 0) -> Iterator[Paragraph]:
         quotes, marker = 0, ""
         for at, token in enumerate(tokens):
             if token.type.startswith("blockquote"):
@@ -114,6 +129,8 @@ class Passage:
                     one = Paragraph("item", [StyledRun(f"{marker} "), *one.runs])
                 elif marker:
                     yield Paragraph("item", [StyledRun(marker)])
+                line, held = (token.map or [0])[0], [one, *chain.from_iterable(one.rows)]
+                self._written += [Written(line, footnote, each) for each in held if each.runs]
                 yield one
                 marker = ""
             elif token.type == "list_item_close" and marker:
@@ -170,6 +187,6 @@ class Passage:
         number = next(self._numbers)
         # A footnote cannot have footnotes.
         waiting, self._unused = self._unused, {}
-        self._footnotes[number] = list(self._blocks(definition))
+        self._footnotes[number] = list(self._blocks(definition, number))
         self._unused = waiting
         return StyledRun(footnote=number)

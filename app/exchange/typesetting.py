@@ -89,11 +89,11 @@ class _Setter:
         return section
 
     def _passage(self, piece: PortableProse, section: Section) -> list[Paragraph]:
-        paragraphs = Passage(piece.text, self.footnotes, section.footnotes).paragraphs
+        passage = Passage(piece.text, self.footnotes, section.footnotes)
         if own := self.comments.get(piece.key):
-            docx_comments.set_into(paragraphs, own)
+            docx_comments.set_into(passage, own)
             section.comments |= own
-        return paragraphs
+        return passage.paragraphs
 
     def _label(self, piece: PortableProse, depth: int, *, is_titled: bool) -> Paragraph:
         number = next(self.pieces)

@@ -1,6 +1,7 @@
 """Comments, synopses and scenes that are left out, on their way out and back."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -33,6 +34,15 @@ def commented(key, *runs):
     return f'{opens}{"".join(runs)}{closes}<w:r><w:commentReference w:id="{key}"/></w:r>'
 
 
+def bracketed(xml):
+    """Its text, with brackets around what each comment is on."""
+    marks = {"commentRangeStart": "[", "commentRangeEnd": "]"}
+    every = ElementTree.parse(io.StringIO(xml)).iter()
+    return "".join(
+        marks.get(one.tag.partition("}")[2], (one.text or "").strip("\n")) for one in every
+    )
+
+
 def by_ed(*texts):
     return "".join(
         f'<w:comment w:id="{key}" w:author="Ed">{paragraph(text)}</w:comment>'
@@ -48,11 +58,7 @@ def test_comments_stay_private_unless_chosen(importer, scene, format):
 
 def test_word_is_given_each_comment_on_its_words(importer, scene):
     parts = unzipped(importer.export("docx", comments=True).content)
-    body = ElementTree.parse(io.StringIO(parts["word/document.xml"]))
-    marks = {"commentRangeStart": "[", "commentRangeEnd": "]"}
-    shown = "".join(
-        marks.get(one.tag.partition("}")[2], (one.text or "").strip("\n")) for one in body.iter()
-    )
+    shown = bracketed(parts["word/document.xml"])
     assert "[]She said no. He [never asked] why.She said [no.] The ferry left." in shown
     assert "comments.xml" in parts["[Content_Types].xml"]
 
@@ -206,3 +212,59 @@ def test_an_editors_comment_across_a_link_is_placed_though_word_hides_the_addres
     text = "He hid at the [mill](https://mill.invalid/a) today."
     place = Placer([text]).place(PortableComment("Why?", quote="the mill today."))
     assert text[place.start : place.end] == text.removeprefix("He hid at ")
+
+
+def with_states(file, states):
+    """Each comment's paragraph takes the comment's id, by which `states` name it."""
+    parts, word = unzipped(file), "http://schemas.microsoft.com/office/word"
+    parts["word/comments.xml"] = re.sub(
+        r'(w:id="(\d+)" w:author="Ed"><w:p)',
+        rf'\1 xmlns:w14="{word}/2010/wordml" w14:paraId="00000A\2"',
+        parts["word/comments.xml"],
+    )
+    listed = "".join(f"<w15:commentEx {state}/>" for state in states)
+    extended = f'<w15:commentsEx xmlns:w15="{word}/2012/wordml">{listed}</w15:commentsEx>'
+    return zipped(parts | {"word/commentsExtended.xml": extended})
+
+
+def test_what_word_marks_as_resolved_comes_in_resolved_and_stays_so(importer, read):
+    body = paragraph(*(commented(key, run(f"Wave {key} broke. ")) for key in range(91, 95)))
+    states = [
+        'w15:paraId="00000A91" w15:done="1"',
+        'w15:paraId="00000A92" w15:paraIdParent="00000A91" w15:done="0"',
+        'w15:paraId="00000A93" w15:done="0"',
+    ]
+    file = with_states(docx(body, comments=by_ed("Done.", "Reply.", "Open.", "Old.")), states)
+    importer.bring("Ash.docx", file)
+    assert placed(importer).keys() == {"Open.", "Old."}
+
+    exported = importer.export("project").content
+    resolved = {one.text: one.resolved for one in read("Ash.zip", exported).comments}
+    assert resolved == {"Done.": True, "Reply.": True, "Open.": False, "Old.": False}
+    assert importer.bring("Ash.docx", file)["added"] == 0
+
+
+NOTED = (
+    "[^a]: Too *fast*, he said.\n\nShe ran fast.[^a] He hid.[^b]\n\n"
+    "| Who | How |\n| --- | --- |\n| Mara | slowly |\n\nNight fell.\n\n[^b]: Fast."
+)
+
+
+@pytest.mark.parametrize(
+    ("quote", "part", "shown"),
+    [
+        ("fast*, he", "footnotes", "Too [fast, he] said."),
+        ("Fast.", "footnotes", "[Fast.]"),
+        ("fast.", "document", "She ran [fast.]"),
+        ("slowly", "document", "[slowly]"),
+        ("said.\n\nShe ran", "footnotes", "he [said.]"),
+        ("fell.\n\n[^b]: Fast.", "document", "Night [fell.]"),
+    ],
+)
+def test_a_comment_in_a_footnote_or_a_table_goes_out_on_its_words(importer, quote, part, shown):
+    scene = importer.add("prose", title="Ash", text=NOTED)
+    path = f"/prose/{scene['id']}/comments"
+    importer.api.post(path, text="Why?", quote=quote, start=NOTED.index(quote))
+    exported = importer.export("docx", comments=True).content
+    assert shown in bracketed(unzipped(exported)[f"word/{part}.xml"])
+    assert importer.bring("Ash.docx", exported)["added"] == 0
