@@ -1,6 +1,7 @@
 """A note's title, `#tags` and `[[links]]`, written as an Obsidian vault writes them."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
 LINK = re.compile(r"!?\[\[(?P<target>[^\[\]|\n]{1,300})(?:\|(?P<label>[^\[\]\n]{1,300}))?\]\]")
@@ -12,15 +13,20 @@ _TAGS_PROPERTY = re.compile(r"^tags:(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Link:
-    key: str
-    """The `title_key` of what it names."""
+    keys: tuple[str, ...]
+    """The `title_key` of each title that it may name, the longest first."""
     label: str
 
     @classmethod
     def of(cls, match: re.Match[str]) -> "Link":
-        """`[[People/Odile#Youth|her]]` names "Odile"."""
-        name = match["target"].partition("#")[0].rpartition("/")[2].removesuffix(".md")
-        return cls(title_key(name), (match["label"] or match["target"]).strip())
+        """`[[People/Odile#Youth|her]]` names "People/Odile", or else "Odile"."""
+        parts = match["target"].partition("#")[0].removesuffix(".md").split("/")
+        keys = (title_key("/".join(parts[at:])) for at in range(len(parts)))
+        return cls(tuple(filter(None, keys)), (match["label"] or match["target"]).strip())
+
+    def key_among(self, titles: Container[str]) -> str | None:
+        """Which of these keys it names."""
+        return next((key for key in self.keys if key in titles), None)
 
 
 def title_key(text: str) -> str:
@@ -29,9 +35,8 @@ def title_key(text: str) -> str:
     return " ".join(first_line.lstrip("#").rstrip(" .").casefold().split())
 
 
-def links(text: str) -> set[str]:
-    """The key of each."""
-    return {Link.of(match).key for match in LINK.finditer(_CODE.sub("", text))} - {""}
+def links(text: str) -> list[Link]:
+    return [Link.of(match) for match in LINK.finditer(_CODE.sub("", text))]
 
 
 def tags(text: str) -> list[str]:

@@ -5,11 +5,12 @@ Both are read from the notes' own text, so an edit, a merge or an import needs n
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from sqlmodel import col, func, or_, select
 
 from app.core import limits, note_syntax
-from app.core.note_syntax import title_key
+from app.core.note_syntax import Link, title_key
 from app.store import bible
 from app.store.bible import BibleEntry
 from app.store.database import Db
@@ -28,25 +29,34 @@ def by_tag(db: Db, project_id: str | None) -> dict[str, list[str]]:
 
 def targets(db: Db, note: Note) -> dict[str, tuple[str, str]]:
     """The noun and the id of what each of its links names: a note, or else an entry or a scene."""
-    if not (wanted := note_syntax.links(note.text)):
+    if not (links := note_syntax.links(note.text)):
         return {}
-    named: list[tuple[str, str, str]] = []
-    if note.project_id:
-        named += [(node.title, Prose.noun, node.id) for node in Outline.of(db, note.project_id)]
-        entries = bible.of(db, note.project_id)
-        named += [(name, BibleEntry.noun, one.id) for one in entries for name in one.names]
-    openings = select(func.substr(Note.text, 1, 2 * limits.TITLE), Note.id)
-    own = openings.where(Note.project_id == note.project_id, ~col(Note.removed))
-    named += [(text, Note.noun, note_id) for text, note_id in db.exec(own)]
-    keyed = ((title_key(title), noun, record_id) for title, noun, record_id in named)
-    return {key: (noun, record_id) for key, noun, record_id in keyed if key in wanted}
+    titled = _titled(db, note.project_id)
+    return {key: titled[key] for link in links if (key := link.key_among(titled))}
 
 
 def backlinks(db: Db, note: Note) -> list[tuple[str, str]]:
     """The id and the text of each other note that links to it, oldest first."""
-    key = title_key(note.text)
+    key, titled = title_key(note.text), cache(lambda: {key, *_titled(db, note.project_id)})
+
+    def leads_here(link: Link) -> bool:
+        return key in link.keys and (key == link.keys[0] or key == link.key_among(titled()))
+
     others = (one for one in _holding(db, note.project_id, "[[") if one[0] != note.id)
-    return [(note_id, text) for note_id, text in others if key in note_syntax.links(text)]
+    return [(id, text) for id, text in others if any(map(leads_here, note_syntax.links(text)))]
+
+
+def _titled(db: Db, project_id: str | None) -> dict[str, tuple[str, str]]:
+    """The noun and the id of all that a link can name, by the key of its title."""
+    named: list[tuple[str, str, str]] = []
+    if project_id:
+        named += [(node.title, Prose.noun, node.id) for node in Outline.of(db, project_id)]
+        entries = bible.of(db, project_id)
+        named += [(name, BibleEntry.noun, one.id) for one in entries for name in one.names]
+    openings = select(func.substr(Note.text, 1, 2 * limits.TITLE), Note.id)
+    own = openings.where(Note.project_id == project_id, ~col(Note.removed))
+    named += [(text, Note.noun, note_id) for text, note_id in db.exec(own)]
+    return {title_key(title): (noun, record_id) for title, noun, record_id in named}
 
 
 def _holding(db: Db, project_id: str | None, *marks: str) -> Sequence[tuple[str, str]]:

@@ -41,8 +41,8 @@ def _link(state: StateInline, silent: bool) -> bool:
     if not (match := LINK.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        link = Link.of(match)
-        target = state.env["targets"].get(link.key)
+        link, targets = Link.of(match), state.env["targets"]
+        target = targets.get(link.key_among(targets))
         tag = "a" if target else "span"
         unlinked = {"class": "unlinked", "title": "Nothing has this title yet"}
         state.push("wikilink_open", tag, 1).attrs.update(

@@ -59,3 +59,15 @@ def test_links_lead_to_notes_entries_and_scenes_and_back(open_mentat):
     tagged = mentat.client.get(f"{project}/notes?tag=people").text
     assert (odile in tagged, plan in tagged) == (True, False)
     assert [one["id"] for one in mentat.get(f"{project}/notes", tag="People")] == [odile]
+
+
+@pytest.mark.parametrize("link", ["[[Either/or|it]]", "[[Themes/either/or.md#Why|it]]"])
+def test_a_slash_is_part_of_a_title_before_it_is_a_folder(open_mentat, link):
+    mentat = open_mentat()
+    project = mentat.project()
+    whole, last, plan = (
+        mentat.post(f"{project}/notes", text=text)["id"] for text in ("Either/or", "Or", link)
+    )
+    assert f'<a href="/notes/{whole}">it</a>' in mentat.client.get(f"/notes/{plan}").text
+    assert f'href="/notes/{plan}"' in mentat.client.get(f"/notes/{whole}").text
+    assert f'href="/notes/{plan}"' not in mentat.client.get(f"/notes/{last}").text
