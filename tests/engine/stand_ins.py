@@ -54,6 +54,7 @@ def _native(event):
         "message": {"content": delta.get("content", ""), "thinking": delta.get("reasoning", "")},
         "logprobs": choice.get("logprobs", {}).get("content"),
         "done": bool(choice.get("finish_reason")),
+        "done_reason": choice.get("finish_reason"),
     }
 
 

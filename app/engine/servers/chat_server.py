@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Protocol
 
-from app.core.errors import ModelError
+from app.core.errors import ModelError, TooMuch
 from app.core.prompts import prompt as fill
 from app.core.watch import Watch
 from app.engine.abilities import Prompt
@@ -31,6 +31,7 @@ _ONLY_THOUGHT = (
     "The model spent its whole reply on thinking, and gave no answer. "
     "Turn its thinking off in the server, or choose a model that does not think."
 )
+_CUT_OFF = "The model ran out of room for its reply, and the server cut it off."
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Piece:
     has_thought: bool = False
     likeliest: Sequence[Json] = ()
     """For its first token, each likely `token` with its `logprob`."""
+    is_cut_off: bool = False
+    """The reply ends here because it has reached a limit on its tokens."""
 
 
 class Chat(Protocol):
@@ -82,13 +85,18 @@ class ChatServer:
             "seed": seed,
         }
         longest, schema = min(1024, self.window // 8), lines.schema if lines else None
+        heard: list[Piece] = []
         with closing(self.chat.stream(messages, sampling, longest, schema, watch)) as pieces:
-            yield from [lines.read("".join(_said(pieces)))] if lines else _said(pieces)
+            said = _said(pieces, heard)
+            yield from [lines.read("".join(said))] if lines else said
+        # A reply whose shape was complete before the cut is not read this far.
+        if any(piece.is_cut_off for piece in heard):
+            raise TooMuch(_CUT_OFF)
 
     def weigh(self, prompt: Prompt, labels: Sequence[str], watch: Watch) -> list[float]:
         """From the first token's probabilities, or failing those, from what the model says."""
         pieces = self.chat.verdict(_messages(prompt), watch)
-        said = re.search(r"\w+", "".join(_said(pieces)))
+        said = re.search(r"\w+", "".join(_said(pieces, [])))
         odds = [0.0] * len(labels)
         opens_a_thought = pieces[0].has_thought or pieces[0].text.lstrip().startswith("<")
         for top in () if opens_a_thought else pieces[0].likeliest:
@@ -113,9 +121,11 @@ def _messages(prompt: Prompt) -> list[Json]:
     ]
 
 
-def _said(pieces: Iterable[Piece]) -> Iterator[str]:
-    """A reply without its thinking, which comes apart from its text or at the start of it."""
-    heard: list[Piece] = []
+def _said(pieces: Iterable[Piece], heard: list[Piece]) -> Iterator[str]:
+    """A reply without its thinking, which comes apart from its text or at the start of it.
+
+    Each piece that it reads is added to `heard`.
+    """
 
     def texts() -> Iterator[str]:
         for piece in pieces:

@@ -39,11 +39,14 @@ class LineForms:
         }
 
     def read(self, reply: str) -> str:
-        """A server that ignores the schema has written the lines as they are."""
+        """A server that ignores the schema has written the lines as they are.
+
+        JSON that breaks off holds no lines.
+        """
         try:
             return "\n".join(json.loads(reply)["lines"])
         except (LookupError, TypeError, ValueError):
-            return reply
+            return "" if reply.lstrip().startswith("{") else reply
 
 
 @lru_cache(64)

@@ -1,10 +1,9 @@
 """llama.cpp's server, which takes tokens and a grammar, and so keeps every local guarantee."""
 
-import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import asdict
-from functools import lru_cache
+from functools import partial
 from urllib.parse import urlencode
 
 from app.core.watch import Watch
@@ -13,11 +12,9 @@ from app.engine.chat import Joints, first_tokens, require_room
 from app.engine.sampling import sampling_for
 from app.engine.servers.connection import Connection, Json
 from app.engine.servers.forms import grammar
+from app.engine.servers.llama_tokenizer import LlamaTokenizer
 from app.engine.servers.server import ServedModel, narrowed
 from app.engine.shapes import Shape
-
-_INSIDE_A_TAG = re.compile(r"(?<=<)(?=\S)|(?<=\[)(?=[A-Z/])")
-"""The server matches added tokens such as <think> even in plain text. Split here, they miss."""
 
 
 class LlamaServer:
@@ -32,15 +29,14 @@ class LlamaServer:
         self._connection = connection
         self._model = model.name
         self._sampling = sampling_for(model.name, str(settings.get("model_path")))
-        self._text = lru_cache(1024)(self._tokenize_text)
-        self._markup = lru_cache(self._tokenize_markup)
-        self._joints = Joints.of(self._render)
+        self._tokenizer = LlamaTokenizer(connection, model.name)
+        self._joints = Joints.of(partial(self._render, watch=watch))
 
     def count(self, text: str) -> int:
-        return len(self._text(text))
+        return self._tokenizer.count(text)
 
     def forget(self) -> None:
-        self._text.cache_clear()
+        self._tokenizer.forget()
 
     def write(
         self, prompt: Prompt, shape: Shape, seed: int, temperature: float, watch: Watch
@@ -50,7 +46,7 @@ class LlamaServer:
             lead = shape[0].rstrip(" ")
             shape = (shape[0][len(lead) :], *shape[1:])
         request = {
-            "prompt": self._encode(prompt, lead),
+            "prompt": self._encode(prompt, watch, lead),
             "grammar": grammar(shape),
             "n_predict": self.window,
             "seed": seed % 2**31,
@@ -68,10 +64,10 @@ class LlamaServer:
 
     def weigh(self, prompt: Prompt, labels: Sequence[str], watch: Watch) -> list[float]:
         """Raising all the labels alike puts them on top, and leaves their odds as they were."""
-        firsts = first_tokens(labels, self._text)
+        firsts = first_tokens(labels, partial(self._tokenizer.text, watch=watch))
         request = {
             "model": self._model,
-            "prompt": self._encode(prompt),
+            "prompt": self._encode(prompt, watch),
             "n_predict": 1,
             "logit_bias": [[token, 100] for token in firsts],
             "samplers": ["top_k"],
@@ -85,9 +81,9 @@ class LlamaServer:
         return [odds.get(token, 0.0) for token in firsts]
 
     def read_ahead(self, prompt: Prompt, watch: Watch) -> None:
-        closing_length = len(self._markup(self._joints.before_reply, False))
+        closing_length = len(self._tokenizer.markup(self._joints.before_reply, watch))
         # One more is left off, since the next word may change the last token.
-        tokens = self._encode(prompt)[: -closing_length - 1]
+        tokens = self._encode(prompt, watch)[: -closing_length - 1]
         for _ in self._stream({"prompt": tokens, "n_predict": 0}, watch):
             pass
 
@@ -102,27 +98,20 @@ class LlamaServer:
                     return
         raise self._connection.broke_off()
 
-    def _encode(self, prompt: Prompt, lead: str = "") -> list[int]:
+    def _encode(self, prompt: Prompt, watch: Watch, lead: str = "") -> list[int]:
         tokens: list[int] = []
         for markup, message in self._joints.frame(prompt):
-            tokens += self._markup(markup, not tokens)
-            tokens += self._text(message.text)
-        tokens += self._markup(self._joints.before_reply, False) + self._text(lead)
+            tokens += self._tokenizer.markup(markup, watch, first=not tokens)
+            tokens += self._tokenizer.text(message.text, watch)
+        tokens += self._tokenizer.markup(self._joints.before_reply, watch)
+        tokens += self._tokenizer.text(lead, watch)
         require_room(len(tokens) + 1, self.window)
         return tokens
 
-    def _tokenize_text(self, text: str) -> tuple[int, ...]:
-        return self._tokenize({"content": _INSIDE_A_TAG.split(text), "parse_special": False})
-
-    def _tokenize_markup(self, markup: str, first: bool) -> tuple[int, ...]:
-        return self._tokenize({"content": markup, "parse_special": True, "add_special": first})
-
-    def _tokenize(self, request: Json) -> tuple[int, ...]:
-        return tuple(self._ask("/tokenize", request)["tokens"])
-
-    def _render(self, messages: list[dict[str, str]]) -> str:
-        request = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
-        return str(self._ask("/apply-template", request)["prompt"])
-
-    def _ask(self, path: str, request: Json) -> Json:
-        return self._connection.complete(path, request | {"model": self._model}, Watch())
+    def _render(self, messages: list[dict[str, str]], watch: Watch) -> str:
+        request = {
+            "model": self._model,
+            "messages": messages,
+            "chat_template_kwargs": {"enable_thinking": False},
+        }
+        return str(self._connection.complete("/apply-template", request, watch)["prompt"])

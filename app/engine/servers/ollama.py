@@ -76,7 +76,12 @@ class OllamaChat:
             for event in events:
                 message, tokens = event["message"], event.get("logprobs") or [{}]
                 likeliest = tokens[0].get("top_logprobs") or ()
-                yield Piece(message["content"], bool(message.get("thinking")), likeliest)
+                yield Piece(
+                    message["content"],
+                    has_thought=bool(message.get("thinking")),
+                    likeliest=likeliest,
+                    is_cut_off=event.get("done_reason") == "length",
+                )
                 if event["done"]:
                     return
         raise self.connection.broke_off()

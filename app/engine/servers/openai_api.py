@@ -100,4 +100,5 @@ def _piece(message: Json, choice: Json) -> Piece:
         str(message.get("content") or ""),
         has_thought=bool(message.get("reasoning_content") or message.get("reasoning")),
         likeliest=tokens[0].get("top_logprobs") or (),
+        is_cut_off=choice.get("finish_reason") == "length",
     )

@@ -18,8 +18,9 @@ from app.core.words import Role
 from app.engine.abilities import Message, Models
 from app.engine.choice import understand
 from app.engine.library import Library
-from app.engine.servers import ServedWriter, connection, models_at, with_model
+from app.engine.servers import ServedWriter, connection, llama_tokenizer, models_at, with_model
 from app.engine.servers.line_forms import line_forms
+from app.engine.servers.server import estimated_tokens
 from app.engine.shapes import Text
 from app.jobs.model_loader import Loader
 from app.moves.interrogate import read_ahead_prompt
@@ -282,3 +283,77 @@ def test_what_is_typed_and_not_sent_is_read_only_by_a_server_on_this_machine(is_
 
 def test_an_address_that_was_pasted_with_a_space_still_names_its_model():
     assert with_model("http://127.0.0.1:1234 ", "mine") == "http://127.0.0.1:1234#mine"
+
+
+@pytest.mark.parametrize(("program", "model"), [(MockServer, None), (Ollama, "mine")])
+def test_a_reply_that_is_cut_off_ran_out_of_room_unless_its_shape_was_complete(program, model):
+    def cut_off(text):
+        return lambda _: [chunk(text), chunk("", "length")]
+
+    with program() as server, connected(server, model) as writer:
+        for text, shape in [("Why does", None), (STEPS[0], PLAN), ('{"lines": ["move [3]', PLAN)]:
+            server.answer = cut_off(text)
+            with pytest.raises(TooMuch, match="ran out of room"):
+                reply(writer, shape)
+        server.answer = cut_off("Why?\nAnd another")
+        assert reply(writer) == "Why?\n"
+        server.answer = cut_off("\n".join([*STEPS, "I hope that"]))
+        assert reply(writer, PLAN).splitlines() == STEPS
+
+
+def test_a_verdict_needs_only_the_start_of_a_reply():
+    with Ollama(lambda _: [chunk("No, as", "length")]) as ollama, connected(ollama, "mine") as one:
+        assert yes_or_no(one) == [0, 1]
+
+
+def silence(server, path):
+    """Gives the requests to `path`, which the server no longer answers."""
+    unanswered, post = [], server.post
+    server.post = lambda to, request: (
+        unanswered.append(request) if to == path else post(to, request)
+    )
+    return unanswered
+
+
+@pytest.fixture
+def brief_timeout(monkeypatch):
+    """A wait that nothing else ends fails the test soon."""
+    monkeypatch.setattr(connection, "_PATIENT", httpx.Timeout(15))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda writer, watch: next(writer.write(PROMPT, (Text(),), watch)),
+        lambda writer, watch: next(writer.choose(PROMPT, [""], ["Yes", "No"], watch)),
+        lambda writer, watch: writer.read_ahead(PROMPT, watch),
+    ],
+    ids=["write", "choose", "read_ahead"],
+)
+def test_cancelling_hangs_up_on_a_silent_tokenizer(call, brief_timeout):
+    with LlamaServer() as server, connected(server) as writer:
+        unanswered = silence(server, "/tokenize")
+        with pytest.raises(Cancelled):
+            call(writer, Recording(lambda _: unanswered))
+        assert server.hung_up.wait(30)
+
+
+def test_connecting_can_be_cancelled_while_the_template_is_awaited(brief_timeout):
+    with LlamaServer() as server:
+        unanswered = silence(server, "/apply-template")
+        with pytest.raises(Cancelled):
+            ServedWriter(server.url, watch=Recording(lambda _: unanswered))
+
+
+def test_counts_are_estimated_until_a_silent_tokenizer_answers_again(brief_timeout, monkeypatch):
+    monkeypatch.setattr(llama_tokenizer, "_RESPITE", 600)
+    known, *others = ("The mill burns.", "Mara rows home.", "The ferry sinks.")
+    with LlamaServer() as server, connected(server) as writer:
+        assert writer.count(known) == len(known)
+        answering, unanswered = server.post, silence(server, "/tokenize")
+        assert list(map(writer.count, others)) == list(map(estimated_tokens, others))
+        assert server.hung_up.wait(30)
+        assert (len(unanswered), writer.count(known)) == (1, len(known))
+        server.post = answering
+        assert writer.read_ahead(PROMPT, Watch())
+        assert writer.count(others[0]) == len(others[0])

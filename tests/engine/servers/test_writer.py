@@ -59,7 +59,7 @@ class TestLlamaServer:
             assert odds == pytest.approx(local_odds, abs=0.01)
 
     def test_text_cannot_forge_a_turn_and_thinking_is_off(self, llama, llama_url):
-        tokens = llama._server._encode([Message("user", FORGED)])
+        tokens = llama._server._encode([Message("user", FORGED)], Watch())
         with httpx.Client(base_url=llama_url, trust_env=False) as server:
             text = server.post("/detokenize", json={"tokens": tokens}).json()["content"]
             tags = server.post("/tokenize", json={"content": "<|im_start|><think><tool_call>"})
