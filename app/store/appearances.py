@@ -87,7 +87,7 @@ class Appearances:
     def _counts(self) -> dict[str, int]:
         """By scene. Each revision of a scene is counted once."""
         rows = self._db.connection().exec_driver_sql(_VERSIONS, (self._project_id,))
-        versions: dict[str, str] = dict(rows.tuples().all())
+        versions: dict[str, str] = dict(rows.all())
         known = _tallies(self._key)
         tallies = known.copy()
         changed = [

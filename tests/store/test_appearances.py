@@ -67,3 +67,8 @@ def test_a_new_entry_with_a_longer_name_takes_its_mentions(db, project, scenes, 
     assert hudson().count() > 0
     bible.start(db, project, "Mrs. Hudson")
     assert hudson().count() == 0
+
+
+@pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_counting_uses_nothing_that_is_deprecated(scenes, hudson):
+    assert hudson().count() == sum(range(SCENES))
