@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from sqlmodel import col, select
 
@@ -16,6 +17,10 @@ from app.store.tables import Project, Prose
 LONGEST = 1_000
 MOST_PLACES = 100_000
 _CONTEXT = 70
+_SHORTEST_CLUE = 3
+"""Fewer characters are in so many places that trying each is slower than reading everything."""
+_LIKE_ASCII = "\u0130\u0131\u017f\u212a"
+"""The only other letters that match one of ASCII's when capitals are ignored."""
 
 
 @cache
@@ -45,6 +50,29 @@ class SoughtText:
         if self.whole_words and re.match(_letter(), self.find[-1]):
             source += rf"(?!{_letter()})"
         return re.compile(source, re.DOTALL | (0 if self.match_case else re.IGNORECASE))
+
+    def finder(self) -> Callable[[str], list[tuple[int, int]]]:
+        """Gives the start and the end of each place in a text."""
+        if self.match_case or not self.find.isascii() or len(self.find) < _SHORTEST_CLUE:
+            return partial(_spans, self.pattern)
+        return partial(_spans_at_clue, self.pattern, self.find.lower().encode())
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in pattern.finditer(text)]
+
+
+def _spans_at_clue(pattern: re.Pattern[str], clue: bytes, text: str) -> list[tuple[int, int]]:
+    """A pattern that ignores capitals reads slowly, so it is tried only where it may match."""
+    if any(letter in text for letter in _LIKE_ASCII):
+        return _spans(pattern, text)
+    # Each character becomes one byte, so offsets hold.
+    lowered, spans, at = text.encode("ascii", "replace").lower(), [], 0
+    while (at := lowered.find(clue, at)) >= 0:
+        if match := pattern.match(text, at):
+            spans.append(match.span())
+        at = match.end() if match else at + 1
+    return spans
 
 
 @dataclass(frozen=True)
@@ -78,11 +106,11 @@ class SceneOccurrences:
 
 def find(db: Db, project_id: str, sought: SoughtText) -> list[SceneOccurrences]:
     """In reading order."""
-    pattern, outline = sought.pattern, Outline.of(db, get(db, Project, project_id).id)
+    spans_in, outline = sought.finder(), Outline.of(db, get(db, Project, project_id).id)
     query = select(Prose.id, Prose.text).where(Prose.project_id == project_id, ~col(Prose.removed))
     found, count = [], 0
     for prose_id, text in db.exec(query):
-        spans = [match.span() for match in pattern.finditer(text)]
+        spans = spans_in(text)
         if (count := count + len(spans)) > MOST_PLACES:
             raise TooMuch(f"That is in more than {MOST_PLACES:,} places. Look for more of it.")
         if spans and (node := outline.get(prose_id)):
