@@ -11,11 +11,11 @@ import pytest
 
 from app.core.errors import Cancelled
 from app.core.watch import Watch
-from app.engine.local import context, header, reader, weights
+from app.engine.local import context, ggml, header, reader, weights
 from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoints
-from app.engine.local.context import Context
-from app.engine.local.memory_fit import Placement
+from app.engine.local.context import SEQUENCES, Context
+from app.engine.local.memory_fit import fit_layers
 from app.engine.local.reader import Reader
 from app.engine.local.vocabulary import Vocabulary
 from tests import twin
@@ -28,14 +28,23 @@ WORDS = "Mara never learns who set the fire at the mill and her brother keeps a 
 
 
 class Rig:
-    """One model, with a context for the reader under test and another for cold reads."""
+    """One model, with a context for the reader under test and another for cold reads.
+
+    It runs on a GPU if there is one.
+    """
 
     def __init__(self, path):
-        self.model = model = weights.load(path, Placement(0), [], False, Watch())
-        self.vocabulary = Vocabulary(model)
-        self.cell = header.inspect(path)[1].per_token
-        self.context, self.fresh = (Context(model, WINDOW, self.vocabulary.size) for _ in "12")
+        needs, gpus = header.inspect(path)[1], ggml.gpus()
+        self.placement = fit_layers(needs, WINDOW, SEQUENCES, list(gpus.values()))
+        self.model = weights.load(path, self.placement, list(gpus), False, Watch())
+        self.vocabulary = Vocabulary(self.model)
+        self.cell = needs.per_token
+        self.context, self.fresh = self.new_context(), self.new_context()
         self.reader = None
+
+    def new_context(self, room=WINDOW):
+        on_gpu = bool(self.placement.on_gpu)
+        return Context(self.model, WINDOW, self.vocabulary.size, room, on_gpu=on_gpu)
 
     def start(self, folder=None, memory=10**9, disk=10**9, model="this"):
         """As after a restart."""
@@ -102,7 +111,7 @@ def test_a_prompt_that_grows_is_read_from_where_it_was(rig):
 
 def test_the_context_grows_as_it_is_needed_and_keeps_what_was_read(rig, monkeypatch):
     monkeypatch.setattr(context, "GROWTH", 256)
-    monkeypatch.setattr(rig, "context", Context(rig.model, WINDOW, rig.vocabulary.size, 256))
+    monkeypatch.setattr(rig, "context", rig.new_context(256))
     rig.start(memory=0)
     tokens = rig.prose(800, 1)
     assert (rig.read(tokens[:100]), rig.context.room) == (100, 256)
@@ -114,7 +123,7 @@ def test_the_context_grows_as_it_is_needed_and_keeps_what_was_read(rig, monkeypa
 
 
 def test_a_context_grows_before_it_has_read_anything(rig, monkeypatch):
-    monkeypatch.setattr(rig, "context", Context(rig.model, WINDOW, rig.vocabulary.size, 256))
+    monkeypatch.setattr(rig, "context", rig.new_context(256))
     rig.start()
     assert rig.read(rig.prose(300, 1)) == 300
 
@@ -184,7 +193,8 @@ def test_a_batch_cut_off_midway_leaves_no_trace(rig, monkeypatch):
     monkeypatch.setattr(reader, "WORTH_A_STOP", 400)
     heartbeat = rig.context._heartbeat
     rig.reader.guess(tokens)
-    while rig.context._heartbeat < heartbeat + 60:
+    # A GPU has no heartbeat, and cannot be stopped before the end of a batch.
+    while rig.context._heartbeat < heartbeat + 60 and not rig.reader._flight.batch.done():
         pass
     assert rig.read(tokens[:40] + rig.prose(6, 2)) <= 7
 

@@ -23,10 +23,10 @@ def build(graph: Graph, config: Mapping[str, Any], tokens: str) -> str:
     net = _Deberta(graph, config, tokens)
     x = graph.look_up(graph.weight("deberta.embeddings.word_embeddings.weight"), tokens)
     x = graph.norm(x, "deberta.embeddings.LayerNorm", net.epsilon)
-    for index in range(config["num_hidden_layers"]):
-        x = net.layer(x, f"deberta.encoder.layer.{index}")
-    first = graph.op("Gather", x, graph.ints([0]))
-    return graph.linear(graph.gelu(graph.linear(first, "pooler.dense")), "classifier")
+    count = config["num_hidden_layers"]
+    for index in range(count):
+        x = net.layer(x, f"deberta.encoder.layer.{index}", is_last=index == count - 1)
+    return graph.linear(graph.gelu(graph.linear(x, "pooler.dense")), "classifier")
 
 
 def _buckets(count: int, longest: int) -> NDArray[np.int64]:
@@ -50,15 +50,15 @@ class _Deberta:
 
         # Only the rows of the position table that this many tokens can reach are multiplied.
         op, ints, longest = graph.op, graph.ints, config["max_position_embeddings"]
-        count, places = op("Size", tokens), graph.places(tokens)
+        count = op("Shape", tokens)
+        size, buckets = op("Size", tokens), _buckets(config["position_buckets"], longest)
         reach = op(
-            "Range", op("Sub", ints(longest), count), op("Add", ints(longest - 1), count), ints(1)
+            "Range", op("Sub", ints(longest), size), op("Add", ints(longest - 1), size), ints(1)
         )
-        self.rows = op("Gather", ints(_buckets(config["position_buckets"], longest)), reach)
-        distance = op("Sub", op("Unsqueeze", places, ints([1])), places)
-        column = op("Add", distance, op("Sub", count, ints(1)))
-        self.by_query = op("Expand", column, ints([self.heads, 1, 1]))
-        self.by_key = graph.flip(self.by_query)
+        self.rising = op("Gather", ints(buckets), reach)
+        self.falling = op("Gather", ints(buckets[::-1]), reach)
+        self.count, self.last = count, op("Sub", count, ints([1]))
+        self.narrower = op("Concat", ints([0]), count, ints([-1]), axis=0)
 
     def _positions(self) -> Floats:
         weight = self.graph.weight
@@ -69,14 +69,23 @@ class _Deberta:
         table += weight("deberta.encoder.LayerNorm.bias")
         return np.asarray(table, np.float32)
 
-    def _by_distance(self, content: str, projection: str, columns: str, scale: float = 1.0) -> str:
+    def _by_distance(self, content: str, projection: str, rows: str, scale: float = 1.0) -> str:
         """Each token's score for its distance from every other."""
         graph = self.graph
         table = self.positions @ graph.weight(f"{projection}.weight").T
         table = (table + graph.weight(f"{projection}.bias")) * np.float32(scale)
         table = table.reshape(len(table), self.heads, -1).transpose(1, 0, 2)
-        scores = graph.op("MatMul", content, graph.flip(graph.look_up(table, self.rows, axis=1)))
-        return graph.op("GatherElements", scores, columns, axis=2)
+        scores = graph.op("MatMul", content, graph.flip(graph.look_up(table, rows, axis=1)))
+        return self._skewed(scores)
+
+    def _skewed(self, scores: str) -> str:
+        """Of row i, the n columns from n - 1 - i on, where there are 2n - 1.
+
+        Laid end to end, those start 2n - 2 apart, so they line up in rows that are one narrower.
+        """
+        op, ints = self.graph.op, self.graph.ints
+        flat = op("Slice", op("Reshape", scores, ints([0, -1])), self.last, ints([-1]), ints([1]))
+        return op("Slice", op("Reshape", flat, self.narrower), ints([0]), self.count, ints([2]))
 
     def _attention(self, x: str, name: str) -> str:
         graph = self.graph
@@ -86,8 +95,8 @@ class _Deberta:
         scores = graph.op(
             "Sum",
             graph.op("MatMul", query, graph.flip(key)),
-            self._by_distance(query, f"{name}.key_proj", self.by_query),
-            graph.flip(self._by_distance(key, f"{name}.query_proj", self.by_key, self.scale)),
+            self._by_distance(query, f"{name}.key_proj", self.falling),
+            graph.flip(self._by_distance(key, f"{name}.query_proj", self.rising, self.scale)),
         )
         return graph.attend(scores, value)
 
@@ -95,7 +104,11 @@ class _Deberta:
         joined = self.graph.op("Add", x, self.graph.linear(branch, f"{name}.dense"))
         return self.graph.norm(joined, f"{name}.LayerNorm", self.epsilon)
 
-    def layer(self, x: str, name: str) -> str:
-        x = self._join(x, self._attention(x, f"{name}.attention.self"), f"{name}.attention.output")
+    def layer(self, x: str, name: str, *, is_last: bool) -> str:
+        """Of the last layer, only the first token is classified."""
+        mixed = self._attention(x, f"{name}.attention.self")
+        if is_last:
+            x, mixed = (self.graph.op("Gather", one, self.graph.ints([0])) for one in (x, mixed))
+        x = self._join(x, mixed, f"{name}.attention.output")
         wide = self.graph.gelu(self.graph.linear(x, f"{name}.intermediate.dense"))
         return self._join(x, wide, f"{name}.output")

@@ -1,5 +1,6 @@
 """Build an ONNX graph over a checkpoint's weights, one tensor in memory at a time."""
 
+import math
 from collections.abc import Callable
 from typing import Any, BinaryIO, TypeAlias
 
@@ -10,10 +11,12 @@ from onnx import TensorProto, helper, numpy_helper
 
 Floats: TypeAlias = NDArray[np.float32]
 
-BLOCK = 128
-"""Weights and activations share a scale over so many values. One scale for a whole tensor lets
-DeBERTa's few huge activations round all the others away."""
-
+_MIXED = 32
+"""So many activations are mixed with each other before they are rounded, and the weights undo it.
+A token's activations share one scale, and DeBERTa's few huge ones would round the others away."""
+_LEVELS, _WEIGHT_LEVELS = 127, 64
+"""On each side of zero. With more for the weights, an x86 processor without VNNI would overflow
+the 16 bits in which it adds each two products."""
 _PAGE = 4096
 _CONTRIB = "com.microsoft"
 
@@ -27,6 +30,9 @@ class Graph:
         self._data_name = data_name
         self._nodes: list[onnx.NodeProto] = []
         self._tensors: list[TensorProto] = []
+        self._rounded: dict[str, tuple[str, str]] = {}
+        self._step = self._inline(np.array(1 / _LEVELS, np.float32))
+        self._middle = self._inline(np.array(_LEVELS + 1, np.uint8))
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind}{len(self._nodes)}"
@@ -35,8 +41,11 @@ class Graph:
 
     def ints(self, values: Any) -> str:
         """Indices and shapes, which the runtime wants inside the graph."""
+        return self._inline(np.asarray(values, np.int64))
+
+    def _inline(self, values: NDArray[Any]) -> str:
         name = f"tensor{len(self._tensors)}"
-        self._tensors.append(numpy_helper.from_array(np.asarray(values, np.int64), name))
+        self._tensors.append(numpy_helper.from_array(values, name))
         return name
 
     def stored(self, values: NDArray[Any]) -> str:
@@ -60,22 +69,30 @@ class Graph:
 
     def linear(self, x: str, name: str, scale: float = 1.0) -> str:
         """The layer `name` in 8 bits, times `scale`."""
-        weight = self.weight(f"{name}.weight") * scale
+        weight = self.weight(f"{name}.weight") * np.float32(scale)
         outputs, inputs = weight.shape
-        blocks = np.pad(weight, ((0, 0), (0, -inputs % BLOCK))).reshape(outputs, -1, BLOCK)
-        steps = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
-        levels = (np.rint(blocks / steps[..., None]) + 128).astype(np.uint8)
+        mixing = _hadamard(math.gcd(inputs, _MIXED))
+        weight = (weight.reshape(-1, len(mixing)) @ mixing).reshape(outputs, inputs)
+        steps = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _WEIGHT_LEVELS
+        levels = np.rint(weight.T / steps).astype(np.int8)
+        if x not in self._rounded:
+            self._rounded[x] = self._round(x, mixing)
+        rounded, peaks = self._rounded[x]
         product = self.op(
-            "MatMulNBits",
-            *(x, self.stored(levels), self.stored(steps)),
+            "MatMulIntegerToFloat",
+            *(rounded, self.stored(levels), self._step, self.stored(steps), self._middle),
             domain=_CONTRIB,
-            K=inputs,
-            N=outputs,
-            bits=8,
-            block_size=BLOCK,
-            accuracy_level=4,
         )
-        return self.op("Add", product, self.stored(self.weight(f"{name}.bias") * scale))
+        bias = self.stored(self.weight(f"{name}.bias") * np.float32(scale))
+        return self.op("Add", self.op("Mul", product, peaks), bias)
+
+    def _round(self, x: str, mixing: Floats) -> tuple[str, str]:
+        """Each token's mixed activations as bytes, and the largest of them."""
+        op = self.op
+        blocks = op("Reshape", x, self.ints([0, -1, len(mixing)]))
+        mixed = op("Reshape", op("MatMul", blocks, self.stored(mixing)), self.ints([0, -1]))
+        peaks = op("ReduceMax", op("Abs", mixed), axes=[1])
+        return op("QuantizeLinear", op("Div", mixed, peaks), self._step, self._middle), peaks
 
     def norm(self, x: str, name: str, epsilon: float) -> str:
         gain, bias = (self.stored(self.weight(f"{name}.{part}")) for part in ("weight", "bias"))
@@ -112,3 +129,11 @@ class Graph:
         )
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+
+def _hadamard(size: int) -> Floats:
+    """A rotation that spreads each of `size` values evenly over all. It is its own inverse."""
+    signs = np.ones((1, 1))
+    while len(signs) < size:
+        signs = np.kron(signs, [[1, 1], [1, -1]])
+    return np.asarray(signs / math.sqrt(size), np.float32)

@@ -43,9 +43,16 @@ class Context:
     """Batches run on a thread of their own, so that one can outlast the call that began it."""
 
     def __init__(
-        self, model: llama_cpp.llama_model_p, window: int, vocabulary_size: int, room: int = GROWTH
+        self,
+        model: llama_cpp.llama_model_p,
+        window: int,
+        vocabulary_size: int,
+        room: int = GROWTH,
+        *,
+        on_gpu: bool = False,
     ) -> None:
         """It starts with `room` for so many tokens, and grows as far as `window`."""
+        self.cell_type = ggml.BF16 if not on_gpu and ggml.multiplies_bf16() else ggml.F16
         self.stateful = bool(
             llama_cpp.llama_model_is_hybrid(model)
             or llama_cpp.llama_model_is_recurrent(model)
@@ -59,7 +66,7 @@ class Context:
         self._open(min(room, window))
 
     def _open(self, room: int) -> None:
-        params = _parameters(room)
+        params = _parameters(room, self.cell_type)
         params.abort_callback = self._on_heartbeat
         if not (native := llama_cpp.llama_init_from_model(self._model, params)):
             raise ModelError(f"There is no room for {room:,} tokens: {ggml.cause()}.")
@@ -224,11 +231,17 @@ class Context:
         return taken == blob.size > 0
 
 
-def _parameters(room: int) -> llama_cpp.llama_context_params:
+def _parameters(room: int, cell_type: int) -> llama_cpp.llama_context_params:
     params: llama_cpp.llama_context_params = llama_cpp.llama_context_default_params()
     params.n_ctx = room
     params.n_batch = params.n_ubatch = BATCH
     params.n_seq_max = params.n_outputs_max = SEQUENCES
     params.kv_unified = params.swa_full = params.no_perf = True
     params.n_threads = params.n_threads_batch = fast_cores()
+    params.type_k = params.type_v = cell_type
+    if cell_type == ggml.BF16:
+        # Plain products of matrices are then quicker than flash attention. They hold a score for
+        # every pair of tokens, so they are made for fewer tokens at a time.
+        params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        params.n_ubatch = BATCH // 2
     return params

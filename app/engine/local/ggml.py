@@ -12,6 +12,7 @@ from llama_cpp._ggml import libggml
 _ERROR_LEVEL = 4
 _GPU, _INTEGRATED_GPU = 1, 2
 UINT32, STRING = 4, 8
+F16, BF16 = 1, 30
 
 
 class InitParams(ctypes.Structure):
@@ -62,6 +63,11 @@ def cause() -> str:
     first = complaints[0] if complaints else "llama.cpp gave no reason"
     complaints.clear()
     return first[:300]
+
+
+def multiplies_bf16() -> bool:
+    """Whether llama.cpp was built for a processor with instructions for that."""
+    return b"AVX512_BF16 = 1" in llama_cpp.llama_print_system_info()
 
 
 def gpus() -> dict[int, int]:

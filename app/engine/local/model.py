@@ -65,8 +65,9 @@ class Model:
             self._vocabulary = Vocabulary(model)
             self._encoder = Encoder(self._vocabulary, template.decode(errors="replace"))
             # A GPU gives all of its room now, while the CPU can still take over.
-            room = self._window if self._placement.on_gpu else GROWTH
-            context = Context(model, self._window, self._vocabulary.size, room)
+            on_gpu = bool(self._placement.on_gpu)
+            room = self._window if on_gpu else GROWTH
+            context = Context(model, self._window, self._vocabulary.size, room, on_gpu=on_gpu)
             context.try_out()
             return context
         except ModelError:
@@ -81,7 +82,8 @@ class Model:
         checkpoint_files = None
         if cache:
             try:
-                checkpoint_files = CheckpointFiles(cache, f"{self._key} {llama_cpp.__version__}")
+                made_by = f"{self._key} {llama_cpp.__version__} {context.cell_type}"
+                checkpoint_files = CheckpointFiles(cache, made_by)
                 for saved_checkpoint in checkpoint_files.find():
                     checkpoints.add(saved_checkpoint)
             except OSError as error:
