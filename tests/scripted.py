@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from app.core.english import keywords
-from app.engine.abilities import Models, Verdict
+from app.engine.abilities import Answer, Models, Verdict
 from app.engine.chat import with_tail
 from app.engine.cursor import Cursor
 from app.engine.servers.forms import held
@@ -74,6 +74,7 @@ class ScriptedWriter:
 
     key = "scripted-writer"
     slots = 1
+    ahead = None
 
     def __init__(self, *replies, lines=None, window=32768, answers=(), pick=None, hostile=False):
         self.replies = list(replies) or [""]
@@ -138,9 +139,12 @@ class ScriptedJudge:
 
     key = "scripted-judge"
 
-    def __init__(self, rule=lambda passage, claim: UNRELATED, *, languages=("English",)):
+    def __init__(
+        self, rule=lambda passage, claim: UNRELATED, *, languages=("English",), finds=None
+    ):
         self.rule = rule
         self.languages = languages
+        self.finds = finds or {}
         self.pairs = []
 
     def reads(self, language):
@@ -149,6 +153,9 @@ class ScriptedJudge:
     def weigh(self, pairs, watch):
         watch.poll()
         self.pairs += pairs
+        return [self.rule(passage, claim) for passage, claim in pairs]
+
+    def skim(self, pairs, watch):
         return [self.rule(passage, claim) for passage, claim in pairs]
 
     def nearness(self, texts, others, watch):
@@ -162,6 +169,16 @@ class ScriptedJudge:
         """Above zero for a passage that has most of the query's words."""
         wanted = keywords(query)
         return [20 * len(wanted & keywords(one)) / max(1, len(wanted)) - 10 for one in passages]
+
+    def answers(self, question, passages, watch):
+        """It has no view, unless a passage holds words that are among `self.finds`."""
+
+        def within(passage):
+            words = next((words for words in self.finds if words in passage), "")
+            start = passage.index(words)
+            return Answer(start, start + len(words), self.finds.get(words, 0))
+
+        return [*map(within, passages)]
 
     def close(self):
         pass

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import starmap
 from statistics import fmean, pstdev
 
@@ -14,7 +15,10 @@ from app.core.text import count_words
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Judge
 
-_WORTH_OF_WORDS = 0.2
+# As found on the questions for tuning.
+_WORTH_OF_WORDS, _STEEPNESS = 0.2, 3.0
+_REACH, _OWN_SHARE = 4, 0.2
+_MOST_WORDS = 20
 _SEQUEL_WORDS = 25
 
 
@@ -33,11 +37,14 @@ class BookSearch:
 
     def passages(self, query: str, within: Container[str] | None, most: int = 20) -> list[Hit]:
         """The best first. `within` holds the ids of the scenes to look in."""
-        found = self._inside(self._matching(query), within)[:most]
-        texts = [self._book.join(passage) for passage, _ in found]
+        found = self._inside(self._matching_in_place(query), within)
+        found = nlargest(most, found, key=lambda one: one[1])
+        ranked = self.rank(query, [self._book.join(passage) for passage, _ in found])
+        # Only the best match adds its whole worth. The others fall behind it more steeply.
+        excess = (_STEEPNESS - 1) * found[0][1] if found else 0
         hits = (
-            Hit(passage, ranked + _WORTH_OF_WORDS * matched)
-            for (passage, matched), ranked in zip(found, self.rank(query, texts), strict=True)
+            Hit(passage, odds + _WORTH_OF_WORDS * (_STEEPNESS * matched - excess))
+            for (passage, matched), odds in zip(found, ranked, strict=True)
         )
         return sorted(hits, key=lambda hit: -hit.relevance)
 
@@ -99,8 +106,20 @@ class BookSearch:
         return self._judge.relevance(query, texts, self._watch)
 
     def _matching(self, query: str) -> dict[int, float]:
-        telling = " ".join(word for word in fold(query).split() if word not in FUNCTION_WORDS)
-        return self._book.index.with_any(telling)
+        return self._book.index.with_any(" ".join(_telling(query)))
+
+    def _matching_in_place(self, query: str) -> dict[int, float]:
+        """A word counts most in the passage itself, and also in those around it, which name the
+        people and the place where the passage says only "she" and "there"."""
+        scores = {row: _OWN_SHARE * score for row, score in self._matching(query).items()}
+        for word in _telling(query)[:_MOST_WORDS]:
+            around: dict[int, float] = {}
+            for row, score in self._book.index.with_any(word).items():
+                for other in range(row - _REACH, row + _REACH + 1):
+                    around.setdefault(other, score)  # The best comes first.
+            for row in scores.keys() & around.keys():
+                scores[row] += (1 - _OWN_SHARE) * around[row]
+        return scores
 
     def _inside(
         self, scores: dict[int, float], within: Container[str] | None
@@ -108,6 +127,10 @@ class BookSearch:
         book = self._book
         found = ((book.passages[row], score) for row, score in scores.items())
         return [one for one in found if within is None or book.scene_of(one[0].start).id in within]
+
+
+def _telling(query: str) -> list[str]:
+    return [word for word in dict.fromkeys(fold(query).split()) if word not in FUNCTION_WORDS]
 
 
 def _standardised(scores: Sequence[float]) -> list[float]:

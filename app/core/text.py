@@ -45,6 +45,10 @@ def sentences(source: str) -> list[Span]:
     return spans
 
 
+def may_be_finished(typed: str) -> bool:
+    return typed.rstrip().endswith(tuple('.?!…)"”。？！'))
+
+
 def count_words(text: str) -> int:
     """Each Chinese or Japanese character is a word; a dash parts words and a hyphen does not."""
     return len(_WORD.findall(text))

@@ -35,6 +35,11 @@ class Writer(Hashable, Protocol):
     def slots(self) -> int:
         """How many calls it can work on at once."""
 
+    @property
+    def ahead(self) -> "Writer | None":
+        """The same model, for a request that may be about to be made. It saves no prompt, and this
+        one goes on from what it wrote. None where that cannot be done."""
+
     def count(self, text: str) -> int:
         """How many tokens `text` takes. Never waits for the model."""
 
@@ -75,6 +80,16 @@ class Verdict:
     contradicts: float
 
 
+@dataclass(frozen=True)
+class Answer:
+    """The characters of a passage that come nearest to answering a question."""
+
+    start: int
+    end: int
+    odds: float
+    """The log-odds that they do, against the passage having no answer."""
+
+
 class Judge(Protocol):
     """An entailment model. Safe to call from any thread; a failure is a `ModelError`."""
 
@@ -88,6 +103,9 @@ class Judge(Protocol):
     def weigh(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
         """One verdict for each (passage, claim)."""
 
+    def skim(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
+        """Rough verdicts, several times sooner, by which to choose what is worth weighing."""
+
     def nearness(
         self, texts: Sequence[str], others: Sequence[str], watch: Watch
     ) -> list[list[float]]:
@@ -95,6 +113,9 @@ class Judge(Protocol):
 
     def relevance(self, query: str, passages: Sequence[str], watch: Watch) -> list[float]:
         """The log-odds that each English passage is what a query looks for. Fairly cheap."""
+
+    def answers(self, question: str, passages: Sequence[str], watch: Watch) -> list[Answer]:
+        """One for each English passage, of which it reads the first 350 words or so."""
 
     def close(self) -> None:
         """Release the model."""

@@ -41,15 +41,29 @@ ENTAILMENT = Part(
     ),
     converts_to="model",
 )
+SKIMMING = Part(
+    "skimming-judge",
+    "the small entailment judge",
+    (Source("cross-encoder/nli-deberta-v3-xsmall", WEIGHTS, 0.29, "classifier"),),
+    converts_to="model",
+)
+NEARNESS_MODEL = "onnx/model_quantized.onnx"
 NEARNESS = Part(
     "starter-nearness",
     "the judge's sentence matcher",
-    (Source("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model_quantized.onnx"), 0.02),),
+    (Source("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", NEARNESS_MODEL), 0.02),),
 )
 RELEVANCE = Part(
     "relevance",
     "the judge's passage ranker",
     (Source("cross-encoder/ms-marco-MiniLM-L6-v2", WEIGHTS, 0.09, "classifier"),),
+    converts_to="model",
+)
+_ROBERTA_FILES = ("config.json", "vocab.json", "merges.txt", "model.safetensors")
+ANSWER_FINDER = Part(
+    "answer-finder",
+    "the judge's answer finder",
+    (Source("deepset/roberta-base-squad2", _ROBERTA_FILES, 0.5, "answer_finder"),),
     converts_to="model",
 )
 MULTILINGUAL = Part(
@@ -62,7 +76,7 @@ MULTILINGUAL = Part(
     ),
     converts_to="model",
 )
-JUDGE = (ENTAILMENT, NEARNESS, RELEVANCE, MULTILINGUAL)
+JUDGE = (ENTAILMENT, SKIMMING, NEARNESS, RELEVANCE, ANSWER_FINDER, MULTILINGUAL)
 """What runs beside every language model."""
 
 

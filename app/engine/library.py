@@ -84,12 +84,13 @@ class Library:
 
     def fetch_judge(self, watch: Watch, announce: Callable[[str], None]) -> None:
         """mentat can do without the judge for other languages, and asks for it again next time."""
-        for part in (catalogue.ENTAILMENT, catalogue.NEARNESS, catalogue.RELEVANCE):
-            self.fetch(part, watch, announce)
-        try:
-            self.fetch(catalogue.MULTILINGUAL, watch, announce)
-        except ModelError as error:
-            log.warning("Only English can be judged. %s", error)
+        for part in catalogue.JUDGE:
+            try:
+                self.fetch(part, watch, announce)
+            except ModelError as error:
+                if part is not catalogue.MULTILINGUAL:
+                    raise
+                log.warning("Only English can be judged. %s", error)
 
     def add_own(self, source: Path, watch: Watch) -> str:
         """Link to a GGUF file, or convert a folder of safetensors. Gives the model's name."""

@@ -1,25 +1,23 @@
 """The writer's turn, as a job: a reply to it or, if it is a request, a proposal."""
 
-from dataclasses import replace
 from typing import Any
 
 from app.context.book import Quote
-from app.core.english import FUNCTION_WORDS
 from app.core.watch import Silent
 from app.core.words import Move, Request, Stance
 from app.engine.abilities import Models
-from app.jobs import books, project_states, proposing, records
+from app.jobs import proposing, records
 from app.jobs.prompt_recorder import PromptRecorder
 from app.jobs.propose import tool
+from app.jobs.replying import Replying
 from app.jobs.run import Finish, Run
-from app.moves.interrogate import Expects, from_the_book, interrogate, touched_by, understand
+from app.moves.interrogate import Expects, understand
 from app.moves.results import Reply
-from app.store import cache_progress, prompt_log, search, sessions
+from app.store import cache_progress, prompt_log, sessions
 from app.store.database import Db, find
 from app.store.tables import Job, Note, Session, Turn
 from app.tools.toolbox import Toolbox
 
-_MOST_RECALLED = 40
 _PROPOSED = "Here is a proposal."
 _NOTHING_TO_PROPOSE = "There is nothing new to propose for that."
 
@@ -72,32 +70,20 @@ def _reply(asked: Turn, expects: Expects, run: Run, models: Models) -> Finish:
     with run.store.read() as db:
         session = find(db, Session, asked.session_id)
         so_far = [one for one in sessions.turns(db, session.id) if one.position <= asked.position]
-        note = project_states.entry(find(db, Note, session.note_id)) if session.note_id else None
-        taken = project_states.take(db, session.project_id)
-        turns = project_states.conversation(db, so_far, models.writer.window)
-        words = (word for word in asked.text.lower().split() if word not in FUNCTION_WORDS)
-        matching = search.notes_with_any(db, session.project_id, words, _MOST_RECALLED)
-        book = books.of(db, session.project_id)
-        asks_the_book = expects is Expects.ANSWER and bool(book.scenes)
-        bible = books.bible(db, session.project_id) if asks_the_book else ()
-    project_state = replace(taken.project_state, matching=tuple(matching), bible=bible)
+        replying = Replying.to(db, session.project_id, so_far, expects, models.writer.window)
     recorder = PromptRecorder(models)
 
     def say(piece: str) -> None:
         with run.saving() as db:
             sessions.reply(db, asked, run.release(db, piece))
 
-    typed, heard = project_states.turns(so_far), recorder.models
-    reply = from_the_book(project_state, typed, book, heard, run, say) if asks_the_book else None
-    if reply is None:
-        reply = interrogate(project_state, turns, heard, run, say, expects=expects, note=note)
-        reply = replace(reply, quotes=touched_by(asked.text, book, models, run))
+    reply, taken = replying.reply(recorder.models, run, say), replying.taken
     log = recorder.log(run.job.id)
 
     def finish(db: Db) -> dict[str, Any]:
         sessions.reply(db, asked, reply.text).stance = reply.stance
         prompt_log.keep(db, log, recorder.calls)
-        if project_state.read is None:
+        if taken.project_state.read is None:
             cache_progress.mark_read(db, session.project_id, taken.clock)
         return _result(reply)
 

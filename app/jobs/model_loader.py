@@ -90,10 +90,8 @@ class Loader:
         return report
 
     def entailment_judge(self, watch: Watch) -> Judge:
-        english, nearness, relevance, multilingual = map(self.library.path, catalogue.JUDGE)
-        abroad = multilingual if multilingual.is_dir() else None
         with ExitStack() as unless_awake:
-            judge = EntailmentJudge(english, nearness, relevance, abroad, self._cache("verdicts"))
+            judge = EntailmentJudge(self.library.path, self._cache("verdicts"))
             unless_awake.enter_context(closing(judge)).wake(watch)
             unless_awake.pop_all()
         return judge

@@ -1,4 +1,4 @@
-"""A background thread that has the model read the next turn's prompt before it is sent."""
+"""A background thread that has the model start on the next turn before it is sent."""
 
 import logging
 import threading
@@ -7,21 +7,32 @@ from dataclasses import dataclass, replace
 
 from app.context.project_state import ProjectState, SessionTurn
 from app.core.errors import Cancelled, MentatError
+from app.core.text import may_be_finished
 from app.core.watch import Silent, Watch
 from app.core.words import Role
 from app.engine.abilities import Models, Prompt, Writer
 from app.jobs import project_states, records
 from app.jobs.change_counter import ChangeCounter
 from app.jobs.model_manager import ModelManager
+from app.jobs.replying import Replying
 from app.jobs.scheduler import Priority, Scheduler
-from app.moves.interrogate import read_ahead_prompt, standing_prompts, understanding_prompt
+from app.moves.interrogate import (
+    Expects,
+    read_ahead_prompt,
+    standing_prompts,
+    understand,
+    understanding_prompt,
+)
 from app.store import cache_progress, revisions, sessions
-from app.store.database import Store
+from app.store.database import Db, Store
+from app.store.tables import Turn
 
 log = logging.getLogger(__name__)
 
 _QUIET_SECONDS = 2.0
 """How long nothing must happen before changes are folded into the start of the prompt."""
+_PAUSE_AFTER_A_SENTENCE, _PAUSE_WITHIN_ONE = 0.2, 1.0
+"""Seconds without a key, after which the reply is begun."""
 _LONG_TOKENS = 512
 """A shorter reading is over too soon to be worth showing."""
 
@@ -33,6 +44,14 @@ class Expected:
     project_id: str
     session_id: str | None = None
     typed: str = ""
+
+
+def _as_if_sent(db: Db, expected: Expected) -> list[Turn]:
+    session_id, clock = expected.session_id or "", revisions.clock(db)
+    typed = Turn(
+        session_id=session_id, position=0, role=Role.WRITER, text=expected.typed, clock=clock
+    )
+    return [*sessions.turns(db, session_id), typed]
 
 
 class Prefetcher(Watch):
@@ -51,6 +70,7 @@ class Prefetcher(Watch):
         self._change_counter, self._scheduler = change_counter, scheduler
         self._expected: Expected | None = None
         self._read_during_long_work: Expected | None = None
+        self._begun: Expected | None = None
         self._done: dict[str, tuple[Writer, Prompt]] = {}
         self._bell = threading.Event()
         self._closing = False
@@ -125,6 +145,7 @@ class Prefetcher(Watch):
             self._read(f"examples {number}", prompt, models)
         if expected := self._expected:
             self._read_project(expected, models)
+            self._begin_the_reply(expected, models)
         return not self._bell.wait(_QUIET_SECONDS)
 
     def _read_what_is_typed(self, models: Models) -> None:
@@ -142,9 +163,9 @@ class Prefetcher(Watch):
     ) -> tuple[project_states.LoadedState, list[SessionTurn]]:
         with self._store.read() as db:
             taken = project_states.take(db, expected.project_id)
-            stored = sessions.turns(db, expected.session_id or "")
-            turns = project_states.conversation(db, stored, models.writer.window)
-        typed = SessionTurn(Role.WRITER, expected.typed, clock=taken.clock)
+            *turns, typed = project_states.conversation(
+                db, expected.project_id, _as_if_sent(db, expected), models.writer.window
+            )
         self._read_both(taken.project_state, turns, typed, models)
         return taken, turns
 
@@ -161,6 +182,21 @@ class Prefetcher(Watch):
         with self._store.write() as db:
             cache_progress.mark_read(db, expected.project_id, taken.clock)
 
+    def _begin_the_reply(self, expected: Expected, models: Models) -> None:
+        """Nothing is shown or stored. If the turn is sent as it is, its job goes on from here."""
+        ahead, text = models.writer.ahead, expected.typed
+        if not ahead or not text.strip() or expected is self._begun:
+            return
+        if self._bell.wait(_PAUSE_AFTER_A_SENTENCE if may_be_finished(text) else _PAUSE_WITHIN_ONE):
+            return
+        models, watch = replace(models, writer=ahead), Silent(self)
+        if isinstance(meant := understand(text, models, watch), Expects):
+            with self._store.read() as db:
+                so_far = _as_if_sent(db, expected)
+                replying = Replying.to(db, expected.project_id, so_far, meant, ahead.window)
+            replying.reply(models, watch, lambda piece: None)
+        self._begun = expected
+
     def _read_both(
         self,
         project_state: ProjectState,
@@ -169,7 +205,7 @@ class Prefetcher(Watch):
         models: Models,
     ) -> None:
         """Keep the opening that every new session shares, then this session up to now."""
-        blank = replace(typed, text="")
+        blank = SessionTurn(Role.WRITER, "", clock=typed.clock)
         opening = read_ahead_prompt(project_state, [blank], models)
         # A change that is not folded in yet is read for this session alone, which is waiting.
         self._read("opening", opening, models, unless_same=opening[:1])

@@ -16,9 +16,9 @@ from app.proposals import clippings, queue
 from app.speech.names import capitalised_in
 from app.store import bible, cards, facts, mentions, projects, revisions, tables
 from app.store.bible import BibleEntry
-from app.store.database import Db, find, get
+from app.store.database import Db, get
 from app.store.outline import Outline
-from app.store.tables import CacheProgress, Intent, Note, Project, Prose, Session
+from app.store.tables import CacheProgress, Intent, Note, Project, Prose
 from app.voice_card.card import Card
 
 _MOST_ENTRIES_A_TURN, _MOST_ENTRY_CHARACTERS = 4, 400
@@ -48,9 +48,11 @@ def turns(stored: Sequence[tables.Turn]) -> list[SessionTurn]:
     ]
 
 
-def conversation(db: Db, stored: Sequence[tables.Turn], window: int) -> list[SessionTurn]:
+def conversation(
+    db: Db, project_id: str, stored: Sequence[tables.Turn], window: int
+) -> list[SessionTurn]:
     """The turns as interrogate sees them: with what they pull in, and ready to be cut down."""
-    cited, known = clippings.cited(db, stored, window), _known(db, stored)
+    cited, known = clippings.cited(db, stored, window), _known(db, project_id, stored)
     return [
         replace(
             turn,
@@ -65,11 +67,11 @@ def conversation(db: Db, stored: Sequence[tables.Turn], window: int) -> list[Ses
     ]
 
 
-def _known(db: Db, stored: Sequence[tables.Turn]) -> dict[str, tuple[str, ...]]:
+def _known(db: Db, project_id: str, stored: Sequence[tables.Turn]) -> dict[str, tuple[str, ...]]:
     """By turn, the story bible's facts about those whom the writer names for the first time."""
     if not stored:
         return {}
-    entries = bible.of(db, find(db, Session, stored[0].session_id).project_id)
+    entries = bible.of(db, project_id)
     finder = NameFinder({name: at for at, entry in enumerate(entries) for name in entry.names})
     told: set[int] = set()
     known = {}

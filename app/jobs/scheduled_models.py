@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, cast
 
 from app.core.watch import Watch
-from app.engine.abilities import Judge, Models, Prompt, Verdict, Writer
+from app.engine.abilities import Answer, Judge, Models, Prompt, Verdict, Writer
 from app.engine.shapes import MOST_PIECES, Shape
 from app.jobs.scheduler import Priority, ProcessorClaim
 from app.jobs.wrapped_model import WrappedModel
@@ -64,6 +64,9 @@ class _ScheduledJudge(_Scheduled):
     def weigh(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
         return self._claim.call(partial(self._model.weigh, pairs), watch, resumes=True)
 
+    def skim(self, pairs: Sequence[tuple[str, str]], watch: Watch) -> list[Verdict]:
+        return self._claim.call(partial(self._model.skim, pairs), watch, resumes=True)
+
     def nearness(
         self, texts: Sequence[str], others: Sequence[str], watch: Watch
     ) -> list[list[float]]:
@@ -72,4 +75,9 @@ class _ScheduledJudge(_Scheduled):
     def relevance(self, query: str, passages: Sequence[str], watch: Watch) -> list[float]:
         return self._claim.call(
             partial(self._model.relevance, query, passages), watch, resumes=True
+        )
+
+    def answers(self, question: str, passages: Sequence[str], watch: Watch) -> list[Answer]:
+        return self._claim.call(
+            partial(self._model.answers, question, passages), watch, resumes=True
         )

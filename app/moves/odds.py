@@ -16,11 +16,16 @@ _Key = TypeVar("_Key")
 
 def odds_against(pairs: Sequence[tuple[str, str]], judge: Judge, watch: Watch) -> list[float]:
     """For each (passage, claim), the log-odds that the passage contradicts the claim."""
-    return [log_odds(verdict.contradicts) for verdict in _weigh(pairs, judge, watch)]
+    return [log_odds(verdict.contradicts) for verdict in _ask(judge.weigh, pairs, watch)]
+
+
+def rough_odds_against(pairs: Sequence[tuple[str, str]], judge: Judge, watch: Watch) -> list[float]:
+    """Quick, and often too high: good only for ruling a contradiction out."""
+    return [log_odds(verdict.contradicts) for verdict in _ask(judge.skim, pairs, watch)]
 
 
 def odds_for(pairs: Sequence[tuple[str, str]], judge: Judge, watch: Watch) -> list[float]:
-    return [log_odds(verdict.supports) for verdict in _weigh(pairs, judge, watch)]
+    return [log_odds(verdict.supports) for verdict in _ask(judge.weigh, pairs, watch)]
 
 
 def in_one_batch(
@@ -33,8 +38,12 @@ def in_one_batch(
     return dict(zip(pairs, odds([*pairs.values()], judge, watch), strict=True))
 
 
-def _weigh(pairs: Sequence[tuple[str, str]], judge: Judge, watch: Watch) -> list[Verdict]:
-    verdicts = judge.weigh(pairs, Silent(watch)) if pairs else []
+def _ask(
+    judge: Callable[[Sequence[tuple[str, str]], Watch], list[Verdict]],
+    pairs: Sequence[tuple[str, str]],
+    watch: Watch,
+) -> list[Verdict]:
+    verdicts = judge(pairs, Silent(watch)) if pairs else []
     # NaN is under every threshold, and so would pass for "no drift".
     if len(verdicts) != len(pairs) or not all(well_formed(astuple(each)) for each in verdicts):
         raise ModelError("The judge did not give a verdict on everything that it was asked.")

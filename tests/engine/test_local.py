@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import islice
 
 import psutil
 import pytest
@@ -79,6 +80,26 @@ def test_a_follow_up_reads_only_itself_even_if_the_reply_was_tidied(writer):
     text, _ = reply(writer, prompt)
     prompt += [Message("assistant", f"So, {text}"), Message("user", "She does.")]
     assert reply(writer, prompt)[1] < 50
+
+
+@pytest.mark.parametrize("pieces", [3, 1000])
+def test_a_reply_that_was_begun_ahead_is_taken_up_once_and_ends_the_same(writer, cache, pieces):
+    prompt, shape = asking(project(f"ahead {pieces}")), ("So: ", Text(most=60))
+    saved = sorted(cache.iterdir())
+    with closing(writer.ahead.write(prompt, shape, Watch())) as ahead:
+        begun = "".join(islice(ahead, pieces))
+    assert sorted(cache.iterdir()) == saved
+    taken_up, afresh = (list(writer.write(prompt, shape, Watch())) for _ in "12")
+    assert taken_up[0] == begun != afresh[0]
+    assert "".join(taken_up) == "".join(afresh)
+
+
+def test_a_reply_that_was_begun_ahead_serves_no_other_request_and_can_be_forgotten(writer):
+    prompt = asking(project("unsent"))
+    begun = "".join(writer.ahead.write(prompt, SHORT, Watch()))
+    assert next(writer.write(prompt, SHORT, Watch(), seed=1)) != begun
+    writer.forget("Does she find it?")
+    assert next(writer.write(prompt, SHORT, Watch())) != begun
 
 
 def test_typing_is_read_ahead_through_deletions_and_changes(writer):

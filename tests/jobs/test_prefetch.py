@@ -4,7 +4,7 @@ from app.jobs import prefetch
 from app.store import cache_progress
 from app.store.tables import CacheProgress
 from tests.harness import until
-from tests.scripted import scripted
+from tests.scripted import ScriptedWriter, scripted
 
 OLD, NEW = "The letters are from Ilan.", "The letters are from the priest."
 IDEA, QUESTION = "Mara burns the letters before the funeral.", "Why does Mara burn the letters?"
@@ -40,6 +40,23 @@ def test_what_is_read_while_the_writer_types_is_the_prompt_that_is_sent(mentat):
     mentat.result(f"{session}/interrogate", text="Out of spite.")
     assert mentat.models.writer.prompts[before] == read
     assert first in mentat.models.writer.choices
+
+
+@pytest.mark.parametrize("is_the_first_turn", [True, False])
+def test_a_pause_begins_the_very_reply_that_will_be_asked_for(mentat, is_the_first_turn):
+    writer, text = mentat.models.writer, "Mara does it out of spite."
+    project, _, session = opened(mentat)
+    mentat.post(f"{project}/bible", name="Ilan", kind="person", aliases=["spite"])
+    session_id = None if is_the_first_turn else session.rpartition("/")[2]
+    turns, before = mentat.get(f"{session}/turns"), len(writer.prompts)
+    writer.ahead = ScriptedWriter("Who is she spiting?")
+    mentat.post(f"{project}/typing", session_id=session_id, text=text)
+    [begun] = until(lambda: writer.ahead.prompts)
+    assert "Ilan (also spite)" in begun[-1].text
+    assert mentat.get(f"{session}/turns") == turns
+    session = mentat.session(project) if is_the_first_turn else session
+    mentat.result(f"{session}/interrogate", text=text)
+    assert (writer.prompts[before], writer.seeds[before]) == (begun, writer.ahead.seeds[0])
 
 
 def test_an_edit_is_appended_then_folded_in_and_only_then_forgotten(mentat):

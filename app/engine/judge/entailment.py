@@ -1,15 +1,16 @@
-"""The judge: entailment models for English and other languages, and two small ones that search."""
+"""The judge: entailment models for English and other languages, and small ones that search."""
 
 import struct
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.core.errors import ModelError
 from app.core.languages import ENGLISH, is_english
 from app.core.watch import Watch
-from app.engine.abilities import Verdict
+from app.engine import catalogue
+from app.engine.abilities import Answer, Verdict
 from app.engine.judge.verdicts import Pair, verdicts
 from app.engine.process import ModelProcess
 from app.engine.result_cache import Memory, digest
@@ -18,11 +19,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-NEARNESS_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-"""What the nearness folder must hold, laid out as in its repository."""
-
 _TEXTS_A_CALL = 64
-_SCORE = struct.Struct("<d")
+_SCORE, _ANSWER = struct.Struct("<d"), struct.Struct("<IId")
 _MULTILINGUAL = frozenset(
     """Arabic Bengali Chinese Dutch French German Greek Hebrew Hindi Indonesian Italian Japanese
     Korean Persian Polish Portuguese Russian Spanish Swedish Tamil Thai Turkish Ukrainian
@@ -32,29 +30,24 @@ _MULTILINGUAL = frozenset(
 
 
 class EntailmentJudge:
-    """Each folder but `nearness` is made by `app.engine.convert.classifier`.
+    """`folder_of` says where each of the catalogue's parts is. Each model loads on first use."""
 
-    Each model loads on first use.
-    """
-
-    def __init__(
-        self,
-        english: Path,
-        nearness: Path,
-        relevance: Path,
-        multilingual: Path | None,
-        cache: Path | None,
-    ) -> None:
-        folders = filter(None, (english, multilingual))
-        self.key = "-".join(["entailment", *(_fingerprint(one / "weights.bin") for one in folders)])
-        self._nearness_key = f"nearness-{_fingerprint(nearness / NEARNESS_FILES[0])}"
-        self._relevance_key = f"relevance-{_fingerprint(relevance / 'weights.bin')}"
-        self._english, self._relevance, self._multilingual = english, relevance, multilingual
+    def __init__(self, folder_of: Callable[[catalogue.Part], Path], cache: Path | None) -> None:
+        self._english = folder_of(catalogue.ENTAILMENT)
+        self._skimming = folder_of(catalogue.SKIMMING)
+        self._relevance = folder_of(catalogue.RELEVANCE)
+        self._answer_finder = folder_of(catalogue.ANSWER_FINDER)
+        multilingual = folder_of(catalogue.MULTILINGUAL)
+        self._multilingual = multilingual if multilingual.is_dir() else None
+        nearness = folder_of(catalogue.NEARNESS) / catalogue.NEARNESS_MODEL
+        self.key = _key("entailment", self._english, self._multilingual)
+        self._skimming_key = _key("skimming", self._skimming, self._multilingual)
+        self._relevance_key = _key("relevance", self._relevance)
+        self._answer_key = _key("answers", self._answer_finder)
+        self._nearness_key = f"nearness-{_fingerprint(nearness)}"
         self._memory = Memory(cache)
         self._process = ModelProcess(
-            "The entailment model",
-            "app.engine.judge.networks:Networks",
-            nearness / NEARNESS_FILES[0],
+            "The entailment model", "app.engine.judge.networks:Networks", nearness
         )
 
     def reads(self, language: str) -> bool:
@@ -64,16 +57,24 @@ class EntailmentJudge:
         self._process.call("wake", self._english, watch=watch)
 
     def weigh(self, pairs: Sequence[Pair], watch: Watch) -> list[Verdict]:
+        return self._verdicts(pairs, self._english, self.key, watch)
+
+    def skim(self, pairs: Sequence[Pair], watch: Watch) -> list[Verdict]:
+        return self._verdicts(pairs, self._skimming, self._skimming_key, watch)
+
+    def _verdicts(
+        self, pairs: Sequence[Pair], english: Path, key: str, watch: Watch
+    ) -> list[Verdict]:
+        def folder_for(pair: Pair) -> Path:
+            if self._multilingual and not all(map(is_english, pair)):
+                return self._multilingual
+            return english
+
         def model(new: list[Pair]) -> Iterator[list[float]]:
-            for folder, run in groupby(new, key=self._folder_for):
+            for folder, run in groupby(new, key=folder_for):
                 yield from self._process.stream("weigh", folder, list(run), watch=watch)
 
-        return verdicts(pairs, model, self.key, self._memory, watch)
-
-    def _folder_for(self, pair: Pair) -> Path:
-        if self._multilingual and not all(map(is_english, pair)):
-            return self._multilingual
-        return self._english
+        return verdicts(pairs, model, key, self._memory, watch)
 
     def nearness(
         self, texts: Sequence[str], others: Sequence[str], watch: Watch
@@ -94,6 +95,15 @@ class EntailmentJudge:
         packed = self._memory.answers(self._relevance_key, pairs, work_out)
         return [_SCORE.unpack(one)[0] for one in packed]
 
+    def answers(self, question: str, passages: Sequence[str], watch: Watch) -> list[Answer]:
+        def work_out(new: list[Pair]) -> Iterator[bytes]:
+            found = self._process.stream("find_answers", self._answer_finder, new, watch=watch)
+            return starmap(_ANSWER.pack, found)
+
+        pairs = [(question, passage) for passage in passages]
+        packed = self._memory.answers(self._answer_key, pairs, work_out)
+        return [Answer(*_ANSWER.unpack(one)) for one in packed]
+
     def _vectors(self, texts: Sequence[str], watch: Watch) -> "NDArray[np.float64]":
         import numpy as np  # It would slow every start.
 
@@ -112,6 +122,10 @@ class EntailmentJudge:
     def close(self) -> None:
         self._process.close()
         self._memory.close()
+
+
+def _key(kind: str, *folders: Path | None) -> str:
+    return "-".join([kind, *(_fingerprint(one / "weights.bin") for one in folders if one)])
 
 
 def _fingerprint(weights: Path) -> str:

@@ -3,6 +3,7 @@
 Each input is run alone, so that no answer can depend on what else was asked.
 """
 
+import math
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from app.core.watch import Watch
 from app.engine.cores import usable_cores
@@ -25,6 +26,7 @@ import onnxruntime  # type: ignore[import-untyped]
 
 _LONGEST_PAIR = 512
 _LONGEST_TEXT = 256
+_LONGEST_ANSWER = 40
 _AT_ONCE = 2
 """Two short inputs side by side are done sooner than each in turn on both cores."""
 
@@ -44,8 +46,11 @@ class _Network:
         self._tokenizer.enable_truncation(longest)
         self._runners = ThreadPoolExecutor(min(_AT_ONCE, usable_cores()))
 
+    def encode(self, text: str, second: str | None = None) -> Encoding:
+        return self._tokenizer.encode(text, second)
+
     def tokens(self, text: str, second: str | None = None) -> _Tokens:
-        return np.array(self._tokenizer.encode(text, second).ids, np.int64)
+        return np.array(self.encode(text, second).ids, np.int64)
 
     def run(
         self, inputs: Iterable[dict[str, _Tokens]], watch: Watch
@@ -61,7 +66,7 @@ class _Network:
 
 
 @cache
-def _classifier(folder: Path) -> _Network:
+def _converted(folder: Path) -> _Network:
     return _Network(folder / "model.onnx", folder / "tokenizer.json", _LONGEST_PAIR)
 
 
@@ -83,7 +88,7 @@ class Networks:
         self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
     ) -> Iterator[list[float]]:
         """A pair that is read in parts gets the verdict of the part that bears on it most."""
-        network = _classifier(folder)
+        network = _converted(folder)
         divided = [_parts(network, *pair) for pair in pairs]
         inputs = ({"tokens": part} for parts in divided for part in parts)
         verdicts = map(_chances, network.run(inputs, watch))
@@ -93,10 +98,19 @@ class Networks:
     def score(
         self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
     ) -> Iterator[float]:
-        network = _classifier(folder)
+        network = _converted(folder)
         inputs = ({"tokens": network.tokens(*pair)} for pair in pairs)
         for logits in network.run(inputs, watch):
             yield float(logits[0])
+
+    def find_answers(
+        self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
+    ) -> Iterator[tuple[int, int, float]]:
+        network = _converted(folder)
+        encodings = [network.encode(*pair) for pair in pairs]
+        inputs = ({"tokens": np.array(one.ids, np.int64)} for one in encodings)
+        for encoding, logits in zip(encodings, network.run(inputs, watch), strict=True):
+            yield _likeliest_answer(encoding, logits.reshape(-1, 2))
 
     def embed(self, texts: Sequence[str], watch: Watch) -> list[bytes]:
         """A unit vector of 16-bit floats for each text."""
@@ -120,6 +134,21 @@ def _parts(network: _Network, passage: str, claim: str) -> list[_Tokens]:
     if len(passage) > len(claim):
         return [part for half in _halves(passage) for part in _parts(network, half, claim)]
     return [part for half in _halves(claim) for part in _parts(network, passage, half)]
+
+
+def _likeliest_answer(encoding: Encoding, logits: NDArray[np.float64]) -> tuple[int, int, float]:
+    """The model points at the very first token to say that there is no answer."""
+    passage = [at for at, part in enumerate(encoding.sequence_ids) if part == 1]
+    if not passage:
+        return 0, 0, -math.inf
+    starts, ends = logits[passage].T
+    lengths = -np.subtract.outer(passage, passage)
+    scores = np.where(
+        (lengths >= 0) & (lengths < _LONGEST_ANSWER), np.add.outer(starts, ends), -math.inf
+    )
+    first, last = divmod(int(scores.argmax()), len(passage))
+    odds = float(scores[first, last] - logits[0].sum())
+    return encoding.offsets[passage[first]][0], encoding.offsets[passage[last]][1], odds
 
 
 def _chances(logits: NDArray[np.float64]) -> list[float]:

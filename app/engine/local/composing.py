@@ -39,6 +39,7 @@ class Composer:
         """The model's own tokens so far, and not the shape's."""
         self._tokenize = cache(vocabulary.text)
         self.tokens: Tokens = ()
+        self.text = ""
         self._held: Tokens = ()
         """The latest tokens, while they end partway through a character."""
 
@@ -95,15 +96,15 @@ class Composer:
         return bool(text or partial) and self._cursor.allows(text + "\ufffd" * partial)
 
     def _take(self, tokens: Tokens) -> str:
+        text, partial = self._decode(self._held + tokens)
+        if not partial and not self._cursor.allows(text):
+            raise ModelError(f"This model's tokenizer cannot spell {self._cursor.fixed[0]!r}.")
         self.tokens += tokens
-        self._held += tokens
-        text, partial = self._decode(self._held)
+        self._held = self._held + tokens if partial else ()
         if partial:
             return ""
-        self._held = ()
-        if not self._cursor.allows(text):
-            raise ModelError(f"This model's tokenizer cannot spell {self._cursor.fixed[0]!r}.")
         text, self._cursor = self._cursor.advance(text)
+        self.text += text
         return text
 
     def _decode(self, tokens: Tokens) -> tuple[str, bool]:

@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 
 from app.core.errors import Invalid, ModelError
+from app.core.text import may_be_finished
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Prompt
 from app.engine.chat import first_tokens, require_room, with_tail
@@ -16,8 +17,9 @@ from app.engine.local.checkpoint_files import CheckpointFiles
 from app.engine.local.checkpoints import Checkpoints
 from app.engine.local.composing import Composer
 from app.engine.local.context import FORKS, GROWTH, SEQUENCES, Context
+from app.engine.local.head_starts import HeadStarts
 from app.engine.local.memory_fit import Needs, Placement, fit_layers, fit_window
-from app.engine.local.prompts import Encoder
+from app.engine.local.prompts import Encoded, Encoder
 from app.engine.local.reader import Reader
 from app.engine.local.text_finder import Finder, anything
 from app.engine.local.tokens import Tokens, shared
@@ -30,8 +32,6 @@ CELLS_BUDGET = STATES_BUDGET = 500_000_000
 DISK_BUDGET = 2_000_000_000
 WORTH_SAVING = 192
 """A reply waits for a save only after reading this many tokens, when the wait is slight."""
-_LAST_MARKS = tuple('.?!…)"”。？！')
-"""After one of these the writer may be about to send, so the rest of the prompt is read too."""
 
 
 class Model:
@@ -55,6 +55,7 @@ class Model:
             self._placement = Placement(len(needs.layers))
             context = self._load(path, [], repack, watch)
         self._reader = self._open_cache(context, needs, cache)
+        self._head_starts = HeadStarts()
 
     def _load(self, path: Path, gpus: Sequence[int], repack: bool, watch: Watch) -> Context:
         model = weights.load(path, self._placement, gpus, repack, watch)
@@ -94,15 +95,38 @@ class Model:
         return self._key, self._window, str(self._placement)
 
     def write(
-        self, prompt: Prompt, shape: Shape, seed: int, temperature: float, *, watch: Watch
+        self,
+        prompt: Prompt,
+        shape: Shape,
+        seed: int,
+        temperature: float,
+        is_ahead: bool = False,
+        *,
+        watch: Watch,
     ) -> Iterator[str]:
-        encoded = self._encoder.encode(prompt)
-        composer = Composer(self._vocabulary, shape, seed, temperature, self._sampling)
+        encoded, request = self._encoder.encode(prompt), repr((prompt, shape, seed, temperature))
+        composer = self._head_starts.take(request) or Composer(
+            self._vocabulary, shape, seed, temperature, self._sampling
+        )
+        try:
+            if composer.text:
+                watch.writing()
+                yield composer.text
+            if not composer.over:
+                yield from self._compose(encoded, composer, not is_ahead, watch)
+        finally:
+            if is_ahead:
+                self._head_starts.put(request, composer)
+
+    def _compose(
+        self, encoded: Encoded, composer: Composer, keep: bool, watch: Watch
+    ) -> Iterator[str]:
         text = composer.feed()
         tokens = self._fitting(encoded.tokens + composer.tokens)
         with self._reader.stopping_if_cancelled():
-            logits = self._reader.read(tokens, watch, encoded.anchor, keep=True)
-        self._reader.keep(WORTH_SAVING)
+            logits = self._reader.read(tokens, watch, encoded.anchor, keep)
+        if keep:
+            self._reader.keep(WORTH_SAVING)
         watch.writing()
         while not composer.over:
             text += composer.pick(logits) + composer.feed()
@@ -152,11 +176,13 @@ class Model:
         )
         if keep:
             self._reader.keep()
-        elif prompt and prompt[-1].text.rstrip().endswith(_LAST_MARKS):
+        elif prompt and may_be_finished(prompt[-1].text):
+            # The writer may be about to send, so the rest of the prompt is read too.
             self._reader.guess(encoded.tokens)
 
     def forget(self, text: str | None, *, watch: Watch) -> None:
         self._encoder.forget()
+        self._head_starts.clear()
         self._reader.forget(anything if text is None else Finder(text, self._vocabulary.spell))
 
     def _fitting(self, tokens: Tokens) -> Tokens:

@@ -1,8 +1,9 @@
 """The server's handle on a local model."""
 
+import copy
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from app.core.watch import Watch
@@ -26,7 +27,7 @@ class LocalWriter:
     """Where the model runs, in words for the page."""
 
     def __init__(self, path: Path, cache: Path | None, window: int | None = None) -> None:
-        self._model_lock = ModelLock()
+        self._model_lock, self._is_ahead = ModelLock(), False
         self._model = ModelProcess("The model", "app.engine.local.model:Model", path, cache, window)
         # Counting has a process to itself, with no weights, so that it never waits for the model.
         self._counter = ModelProcess("The tokenizer", "app.engine.local.vocabulary:Counter", path)
@@ -39,13 +40,20 @@ class LocalWriter:
             self.close()
             raise
 
+    @cached_property
+    def ahead(self) -> "LocalWriter":
+        ahead = copy.copy(self)
+        ahead._is_ahead = True
+        return ahead
+
     def count(self, text: str) -> int:
         return int(self._count(text))
 
     def write(
         self, prompt: Prompt, shape: Shape, watch: Watch, *, seed: int = 0, temperature: float = 0.7
     ) -> Generator[str, None, None]:
-        pieces = self._model.stream("write", tuple(prompt), shape, seed, temperature, watch=watch)
+        request = tuple(prompt), tuple(shape), seed, temperature
+        pieces = self._model.stream("write", *request, self._is_ahead, watch=watch)
         return self._model_lock.foreground(pieces, watch)
 
     def choose(

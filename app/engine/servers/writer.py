@@ -27,6 +27,8 @@ class ServedWriter:
     server's own, as far as the server allows.
     """
 
+    ahead = None
+
     def __init__(
         self,
         url: str,

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from heapq import nlargest
 
 from app.context.passages import passages
 from app.context.project_state import Entry
@@ -22,8 +21,6 @@ from app.moves.untruth import is_untrue
 DRIFT = Judgement(Ask("moves/check", "drift"), ("false", "true", "unknown"), reasons=True)
 EXCEPTED = Judgement(Ask("moves/check", "excepted"), ("allowed", "broken"))
 
-_DOUBTFUL_ASKED = 2
-"""For each intent, so many sentences that the judge would pass also get a second opinion."""
 _ALONE = Chapter()
 _UNTRUE = "What the text marks as a dream or a lie goes against this intent, and was let pass."
 _CONDITION = "This intent has an exception, and the model has not shown that it can tell one."
@@ -110,14 +107,10 @@ class _SceneCheck:
                     yield slip.number
 
     def _by_suspect(self, intent: str, suspects: Suspects) -> Iterator[int]:
-        odds = suspects.odds
-        doubtful = nlargest(
-            _DOUBTFUL_ASKED, (at for at in odds if odds[at] <= 0), key=odds.__getitem__
-        )
-        asked = sorted({*doubtful, *(at for at in odds if odds[at] > 0)})
+        asked = suspects.worth_asking()
 
         def drifts(at: int) -> bool:
-            return self._drifts(intent, odds[at], self._reading.around(at))
+            return self._drifts(intent, suspects.odds[at], self._reading.around(at))
 
         for done, does in enumerate(in_parallel(drifts, asked, self._models.writer)):
             if does:

@@ -10,7 +10,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from statistics import fmean
 
 from app.context.grammar import with_names
 from app.context.passages import window
@@ -20,11 +19,13 @@ from app.core.text import count_words
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Judge
 from app.moves.check.claims import Claim, claim, deadline
-from app.moves.odds import in_one_batch, odds_against, odds_for
+from app.moves.odds import in_one_batch, odds_against, odds_for, rough_odds_against
 
 ALWAYS_READ = 12
 ONE_IN = 36
 """For each claim so many sentences are read, and one more for every so many in the scene."""
+WORTH_ASKING = -1.5
+"""In a long scene, a sentence with lower log-odds of drift is hardly ever guilty."""
 
 # Evidence is a sum of log-odds, fitted on the cases for tuning.
 _EVEN = 15.5
@@ -42,6 +43,7 @@ _USUAL_SHARE = 0.15
 _BORNE_OUT = 6.0
 _SUPPORTED = 2.0
 _READ_FOR_SUPPORT = 3
+_WORTH_OF_NEARNESS_IN_A_SKIM, _WORTH_WEIGHING = 10, 3.5
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class SentenceSearch:
         self._named = {at: text for at, text in enumerate(with_names(texts, scene)) if text}
         self._keywords = {at: keywords(text) for at, text in self._named.items()}
 
+    @property
+    def is_long(self) -> bool:
+        return len(self._named) > ALWAYS_READ
+
     def suspects(self, directive: str, watch: Watch) -> dict[int, float]:
         """The sentences that may go against `directive`, each with the log-odds that it does."""
         scores = self._against(claim(directive), watch)
@@ -78,18 +84,20 @@ class SentenceSearch:
 
     def _against(self, tested: Claim, watch: Watch) -> dict[int, float]:
         near = self._bearing_on(tested, watch)
-        found = self._evidence(tested, near, watch)
+        forward = self._first_reading(tested, near, watch)
+        found = self._evidence(tested, near, forward, watch)
         # The more sentences there are, the likelier it is that one looks bad by accident.
         bar = _EVEN + 0.35 * math.log(max(1, len(self._named) / _SHORT_SCENE))
-        if found and len(self._named) > ALWAYS_READ:
-            bar += self._of_another_moment(tested, near, watch)
+        if self.is_long and any(one.total > bar + _SPREAD * WORTH_ASKING for one in found.values()):
+            bar += self._of_another_moment(tested, near, forward, watch)
         return {at: (found[at].total - bar) / _SPREAD for at in found if _stands(at, found)}
 
-    def _of_another_moment(self, tested: Claim, near: Mapping[int, float], watch: Watch) -> float:
+    def _of_another_moment(
+        self, tested: Claim, near: Mapping[int, float], forward: Mapping[int, float], watch: Watch
+    ) -> float:
         """To the judge, "he wakes in hospital" is contradicted by all else that he ever does. Such
         a claim clashes with much of a long scene, and is often borne out in one place."""
-        pairs = [(self._named[at], tested.text) for at in near]
-        share = fmean(odds > 0 for odds in odds_against(pairs, self._judge, watch))
+        share = sum(odds > 0 for odds in forward.values()) / len(near)
         nearest = heapq.nlargest(_READ_FOR_SUPPORT, near, key=near.__getitem__)
         pairs = [(self._passage(window(self._texts, at)), tested.text) for at in nearest]
         is_borne_out = max(odds_for(pairs, self._judge, watch)) > _SUPPORTED
@@ -116,14 +124,27 @@ class SentenceSearch:
         chosen = heapq.nlargest(ALWAYS_READ + len(near) // ONE_IN, near, key=bearing)
         return {at: near[at] for at in sorted(chosen)}
 
-    def _evidence(
+    def _first_reading(
         self, tested: Claim, near: Mapping[int, float], watch: Watch
+    ) -> dict[int, float]:
+        """The odds against the claim of each sentence. In a long scene a skim clears most."""
+        pairs = {at: (self._named[at], tested.text) for at in near}
+        if self.is_long:
+            rough = in_one_batch(rough_odds_against, pairs, self._judge, watch)
+            pairs = {
+                at: pair
+                for at, pair in pairs.items()
+                if rough[at] + _WORTH_OF_NEARNESS_IN_A_SKIM * near[at] > _WORTH_WEIGHING
+            }
+        return in_one_batch(odds_against, pairs, self._judge, watch)
+
+    def _evidence(
+        self, tested: Claim, near: Mapping[int, float], forward: Mapping[int, float], watch: Watch
     ) -> dict[int, _Evidence]:
         """Each round asks only about the sentences that the one before left under suspicion."""
         asked = partial(in_one_batch, judge=self._judge, watch=watch)
         named, text = self._named, tested.text
-        forward = asked(odds_against, {at: (named[at], text) for at in near})
-        reverse = asked(odds_against, {at: (text, named[at]) for at in near if forward[at] > 0})
+        reverse = asked(odds_against, {at: (text, named[at]) for at in forward if forward[at] > 0})
         alone = {at: forward[at] + reverse[at] for at in reverse}
         windows = {at: window(self._texts, at) for at in alone if alone[at] >= _WORTH_A_WINDOW}
         passages = {at: self._passage(around) for at, around in windows.items()}

@@ -1,18 +1,21 @@
 """The first stage of check: the sentences that rules and the judge suspect, for every model."""
 
+import math
 from collections.abc import Container
 from dataclasses import dataclass, field
+from heapq import nlargest
 
 from app.core.languages import ENGLISH, language_of
 from app.core.watch import Watch
 from app.engine.abilities import Judge
 from app.moves.check.form import Directive, directives
 from app.moves.check.prepared_scene import PreparedScene
-from app.moves.check.search import SentenceSearch
+from app.moves.check.search import WORTH_ASKING, SentenceSearch
 
 UNSUSPECTED = -5.0
 """The log-odds of drift in a sentence that nothing suspects."""
 _BY_GRAMMAR = 3.0
+_DOUBTFUL_ASKED = 2
 
 _UNREAD_INTENT = "Not checked: no model here has earned trust in {}, the language of this intent."
 _UNREAD_TEXT = "The text in {} was not checked: no model here has earned trust in that language."
@@ -28,6 +31,14 @@ class Suspects:
     """What the first stage could not weigh, in the writer's terms."""
     unread: Container[int] = ()
     """The sentences on which the judge has no view, for their language or the intent's."""
+    is_of_a_long_scene: bool = False
+
+    def worth_asking(self) -> list[int]:
+        """Those that get a second opinion: all that the judge condemns, and the next few."""
+        least = WORTH_ASKING if self.is_of_a_long_scene else -math.inf
+        passed = (at for at, odds in self.odds.items() if least < odds <= 0)
+        doubtful = nlargest(_DOUBTFUL_ASKED, passed, key=self.odds.__getitem__)
+        return sorted([*doubtful, *(at for at, odds in self.odds.items() if odds > 0)])
 
     def add(self, found: dict[int, float]) -> None:
         for at, odds in found.items():
@@ -50,7 +61,7 @@ class FirstStage:
             every = range(len(self._reading.scene))
             return Suspects(gaps=[_UNREAD_INTENT.format(language)], unread=every)
         gaps = [_UNREAD_TEXT.format(one) for one in self._unread]
-        found = Suspects(gaps=gaps, unread=self._unread_sentences)
+        found = Suspects({}, gaps, self._unread_sentences, self._search.is_long)
         for directive in directives(intent):
             if not directive.exact:
                 self._weigh(directive, found)
