@@ -13,20 +13,20 @@ from app.core.watch import Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Models
 from app.moves.check import check
-from app.moves.results import Finding
+from app.moves.results import Breach
 from bench import models as chosen
 from bench.novels import planted_in
 
 
-def findings(text: str, intents: list[str], models: Models) -> tuple[list[Finding], float]:
+def findings(text: str, intents: list[str], models: Models) -> tuple[list[Breach], float]:
     """Each intent's text is its id. Also gives the seconds taken."""
     entries = [Entry(intent, EntryKind.INTENT, intent) for intent in intents]
     start = time.perf_counter()
-    found = [each for each in check(text, entries, models, Watch()) if isinstance(each, Finding)]
+    found = [each for each in check(text, entries, models, Watch()) if isinstance(each, Breach)]
     return found, time.perf_counter() - start
 
 
-def points_at(finding: Finding, sentence: str, text: str) -> bool:
+def points_at(finding: Breach, sentence: str, text: str) -> bool:
     start = text.index(sentence)
     return finding.start < start + len(sentence) and start < finding.end
 

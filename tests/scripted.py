@@ -156,7 +156,7 @@ class ScriptedJudge:
         return [self.rule(passage, claim) for passage, claim in pairs]
 
     def skim(self, pairs, watch):
-        return [self.rule(passage, claim) for passage, claim in pairs]
+        return self.weigh(pairs, watch)
 
     def nearness(self, texts, others, watch):
         def overlap(one, other):

@@ -106,13 +106,13 @@ class BookSearch:
         return self._judge.relevance(query, texts, self._watch)
 
     def _matching(self, query: str) -> dict[int, float]:
-        return self._book.index.with_any(" ".join(_telling(query)))
+        return self._book.index.with_any(" ".join(telling_words(query)))
 
     def _matching_in_place(self, query: str) -> dict[int, float]:
         """A word counts most in the passage itself, and also in those around it, which name the
         people and the place where the passage says only "she" and "there"."""
         scores = {row: _OWN_SHARE * score for row, score in self._matching(query).items()}
-        for word in _telling(query)[:_MOST_WORDS]:
+        for word in telling_words(query)[:_MOST_WORDS]:
             around: dict[int, float] = {}
             for row, score in self._book.index.with_any(word).items():
                 for other in range(row - _REACH, row + _REACH + 1):
@@ -129,7 +129,7 @@ class BookSearch:
         return [one for one in found if within is None or book.scene_of(one[0].start).id in within]
 
 
-def _telling(query: str) -> list[str]:
+def telling_words(query: str) -> list[str]:
     return [word for word in dict.fromkeys(fold(query).split()) if word not in FUNCTION_WORDS]
 
 

@@ -27,7 +27,7 @@ from app.moves import check, propose
 from app.moves.distill import distill
 from app.moves.interrogate import Expects, interrogate, understand
 from app.moves.interrogate.verdict import verdict
-from app.moves.results import Finding, Reply
+from app.moves.results import Breach, Reply
 
 _DRIFTS = {
     "stated": "Finds drift that is stated outright",
@@ -64,7 +64,7 @@ def _drift(cases: Sequence[DriftCase]) -> ExamSection[DriftCase, bool]:
         results = check.check(
             case.passage, _entries(EntryKind.INTENT, [case.intent]), models, watch
         )
-        return bool([result for result in results if isinstance(result, Finding)])
+        return bool([result for result in results if isinstance(result, Breach)])
 
     def plain(case: DriftCase, models: Models, watch: Watch) -> bool:
         return not baseline.pick(models.writer, watch, ["Yes", "No"], "drift", **dict(case))

@@ -11,7 +11,7 @@ from app.engine.abilities import Models
 from app.jobs import books, project_states, records
 from app.jobs.run import Finish, Run
 from app.moves.check import Chapter, check, describe, keeping
-from app.moves.results import Finding
+from app.moves.results import Breach
 from app.store import intent_statuses, reports
 from app.store.database import Db, find
 from app.store.intents import exemption
@@ -91,7 +91,7 @@ def _check_scene(
         with run.saving() as db:
             if _is_superseded(db, report):
                 return
-            if isinstance(outcome, Finding):
+            if isinstance(outcome, Breach):
                 at = Anchor(node.id, outcome.quote, outcome.start)
                 reports.add_drift(
                     db, run.job, at, outcome.intent_id, report.intents[outcome.intent_id]

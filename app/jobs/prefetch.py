@@ -89,6 +89,11 @@ class Prefetcher(Watch):
             self._expected = expected
             self.wake()
 
+    def expect_turn(self, text: str) -> None:
+        """In whichever session the writer was last."""
+        if expected := self._expected:
+            self.expect(replace(expected, typed=text))
+
     def wake(self) -> None:
         self._bell.set()
 

@@ -130,10 +130,12 @@ def open_services(data: Path, loader: Loader) -> Iterator[Services]:
         stack.callback(model_manager.close)
         speech_service = SpeechService(loader.library)
         scheduler = Scheduler(on_pause_or_resume=change_counter.bump)
-        dictating = Dictating(store, Recordings(data), speech_service, scheduler)
+        prefetcher = Prefetcher(store, model_manager, change_counter, scheduler)
+        dictating = Dictating(
+            store, Recordings(data), speech_service, scheduler, prefetcher.expect_turn
+        )
         kinds = _kinds(model_manager, uploads, toolbox, dictating)
         runner = Runner(store, change_counter, scheduler, kinds, priorities.plan)
-        prefetcher = Prefetcher(store, model_manager, change_counter, scheduler)
         eraser = Eraser(store, backups, dictating.recordings, uploads, model_manager, prefetcher)
         eraser.resume()
         store.on_commit(backups.changed)

@@ -16,7 +16,7 @@ from app.jobs.propose import dictation as dictation_job
 from app.jobs.run import Finish, Run
 from app.jobs.scheduler import Priority, Scheduler
 from app.speech.commands import HINTED
-from app.speech.hints import Hints, Underway
+from app.speech.hints import BREATH_SECONDS, Hints, Underway
 from app.speech.names import capitalised_in
 from app.speech.speech_service import SpeechService
 from app.store import bible, dictations
@@ -51,8 +51,10 @@ class Dictating:
         recordings: Recordings,
         speech_service: SpeechService,
         scheduler: Scheduler,
+        expect_turn: Callable[[str], None],
     ) -> None:
-        self.recordings = recordings
+        """`expect_turn` is told a hands-free turn that may be over, and "" while it goes on."""
+        self.recordings, self._expect_turn = recordings, expect_turn
         self._store, self._speech_service, self._scheduler = store, speech_service, scheduler
         self._has_a_long_recording = False
         self._followed: dict[str, _Followed] = {}
@@ -199,6 +201,9 @@ class Dictating:
                     path = self.recordings.path(dictation_id)
                     followed.underway = self._speech_service.follow(path, followed.hints)
                     is_speaking |= followed.underway.pause < _LONGEST_PAUSE_SECONDS
+                    if followed.hands_free:
+                        has_paused = followed.underway.pause >= BREATH_SECONDS
+                        self._expect_turn(followed.underway.text * has_paused)
         return is_speaking
 
 

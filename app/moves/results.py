@@ -48,7 +48,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Breach:
     """A sentence that drifts from an intent: `quote` is exactly the scene's `text[start:end]`."""
 
     intent_id: str

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from app.speech.names import Capitalised
 
+BREATH_SECONDS = 0.6
+"""After so long a pause the speaker may have finished, so what they said is heard at once."""
+
 
 @dataclass(frozen=True)
 class Hints:

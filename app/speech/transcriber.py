@@ -11,7 +11,7 @@ from app.core.spoken import TimedText, Transcript
 from app.core.watch import Watch
 from app.speech import audio, punctuation
 from app.speech.audio import RATE
-from app.speech.hints import Hints, Underway
+from app.speech.hints import BREATH_SECONDS, Hints, Underway
 from app.speech.pauses import SpeechSegment
 from app.speech.respelling import respelt
 from app.speech.whisper import Heard, Lead, Whisper
@@ -20,8 +20,6 @@ _WHILE_SPEAKING = (5 * RATE, 12 * RATE)
 """The least and the most speech that is heard as one. The most is what a stop has to wait for."""
 _AFTERWARDS = (10 * RATE, 22 * RATE)
 _AT_ONCE = 120 * RATE
-_BREATH = int(0.6 * RATE)
-"""After so long a pause the speaker may have finished, so what they said is heard at once."""
 _RECORDINGS_KEPT = 8
 _SHOWN_WORDS = 60
 _CLIP_RATE = 24_000
@@ -60,7 +58,7 @@ class Transcriber:
             hearing.last_speech = unheard.speech[-1].end
         pieces, rest = unheard.divided(*_WHILE_SPEAKING)
         self._settle(hearing, pieces, rest.start, lead)
-        if rest.speech and rest.quiet >= _BREATH:
+        if rest.speech and rest.quiet >= BREATH_SECONDS * RATE:
             hearing.guess = rest, self._hear(hearing, [rest], lead)[0]
         words = [*hearing.words[-_SHOWN_WORDS:], *(hearing.guess[1].words if hearing.guess else ())]
         text = "".join(word.text for word in words[-_SHOWN_WORDS:]).strip()

@@ -58,18 +58,20 @@ def _upload(api: Api, file: bytes) -> str:
     return _text(api, api.client.post("/api/dictations", files={"file": file}).json())
 
 
-def dictate(api: Api, file: bytes, seconds: float, *, note: bool = True) -> tuple[float, str]:
+def dictate(
+    api: Api, file: bytes, seconds: float, *, hands_free: bool = False
+) -> tuple[float, str]:
     """From the last piece being ready, to the whole text."""
     path, count = f"/dictations/{secrets.token_hex(16)}", int(seconds / PIECE_SECONDS)
     *pieces, last = pairwise(len(file) * n // count for n in range(count + 1))
 
     def put(start: int, end: int) -> None:
-        query = {"offset": start, "live": True}
+        query = {"offset": start, "live": True, "hands_free": hands_free}
         api.client.put(f"/api{path}/audio", params=query, content=file[start:end])
 
     def stop() -> str:
         put(*last)
-        return _text(api, api.post(f"{path}/finish", size=len(file), note=note))
+        return _text(api, api.post(f"{path}/finish", size=len(file), note=not hands_free))
 
     for number, piece in enumerate(pieces):
         put(*piece)

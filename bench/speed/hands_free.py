@@ -1,6 +1,8 @@
-"""Seconds from the end of speech to the first sound of a reply, in a new project."""
+"""Seconds from the end of a spoken turn to the first sound of a reply, in a new project."""
 
 from statistics import median
+
+import numpy as np
 
 from app.speech.audio import RATE
 from bench.speech.clips import by_default
@@ -9,7 +11,10 @@ from bench.speed.peers import LlamaServer, instructions
 from bench.speed.product import Mentat
 from bench.speed.script import Clock
 from bench.speed.turns import table
-from tests.speech.sounds import encoded, spoken
+from tests.speech.sounds import encoded, silence, spoken
+
+PAUSE_SECONDS = 1.5
+"""The page's default. Every contender has to hear so much silence to know that a turn is over."""
 
 
 def measure(model, source):
@@ -24,16 +29,16 @@ def measure(model, source):
         ]
     ours, theirs = median([seconds for seconds, _ in turns.values()][1:]), median(in_turn[1:])
     print()
-    row = ["End of speech to first sound", ours, theirs, f"{theirs / ours:.1f}x"]
+    row = ["End of a turn to first sound", ours, theirs, f"{theirs / ours:.1f}x"]
     table(["Seconds", "mentat", "Whisper, llama-server and Piper", "Sooner"], [row])
 
 
 def _talk(mentat, session, idea):
     """As the page does it. Also gives what was said first."""
-    api, sound = mentat.api, spoken(idea)
+    api, sound = mentat.api, np.concatenate([spoken(idea), silence(PAUSE_SECONDS)])
     api.client.get(session)
     mentat.settle()
-    hearing, text = dictate(api, encoded(sound, kind="webm"), len(sound) / RATE, note=False)
+    hearing, text = dictate(api, encoded(sound, kind="webm"), len(sound) / RATE, hands_free=True)
     clock = Clock()
     job = api.get(f"/jobs/{api.post(f'{session}/talk', text=text)['job_id']}")
     while not job["text"]:

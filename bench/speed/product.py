@@ -18,7 +18,7 @@ from tests.prepare import system_browser
 
 KEY_SECONDS = 0.06
 """200 words a minute, which leaves less time to read along than any writer does."""
-PAUSE_BEFORE_ENTER = 0.25
+PAUSES_BEFORE_ENTER = {script.TYPED: 0.25, script.REREAD: 4}
 IDLE_SECONDS = 3
 NO_ANSWER = "The model gave no "
 
@@ -95,8 +95,8 @@ class Mentat:
             if step.row in (script.COLD, script.OPENING):
                 session = self.api.session(project)
             self._lead_up_to(step, project, notes[1])
-            if step.row == script.TYPED:
-                job, timing = self._type(session, step.turn)
+            if step.row in PAUSES_BEFORE_ENTER:
+                job, timing = self._type(session, step.turn, PAUSES_BEFORE_ENTER[step.row])
             else:
                 clock = Clock()
                 started = self.api.post(f"{session}/interrogate", text=step.turn)
@@ -127,7 +127,7 @@ class Mentat:
         elif step.row == script.OPENING:
             self.settle()
 
-    def _type(self, session, text):
+    def _type(self, session, text, pause):
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=system_browser())
             page = browser.new_page(storage_state=self._signed_in)
@@ -138,7 +138,7 @@ class Mentat:
             page.get_by_label("Your answer").press_sequentially(
                 text, delay=1000 * KEY_SECONDS, timeout=0
             )
-            time.sleep(PAUSE_BEFORE_ENTER)
+            time.sleep(pause)
             last = self._last_job()
             clock = Clock()
             page.keyboard.press("Enter")

@@ -12,11 +12,12 @@ TURN_WORDS = 60
 COLD = "a project that was never read"
 WHOLE = "a follow-up, sent whole to the API"
 TYPED = "a follow-up, typed in the browser"
+REREAD = "the same, sent after looking it over"
 APPROVED = "just after approving a conclusion"
 RESTARTED = "after a restart"
 EDITED = "just after editing an early note"
 OPENING = "the first turn of a new session"
-TARGETS = {RESTARTED: 20, APPROVED: 4, EDITED: 10, TYPED: 3, WHOLE: 1, COLD: 0.95}
+TARGETS = {RESTARTED: 20, APPROVED: 4, EDITED: 10, TYPED: 3, REREAD: 3, WHOLE: 1, COLD: 0.95}
 """How many times sooner than llama-server's the first token should come."""
 
 
@@ -86,7 +87,7 @@ class Source:
     def script(self, tokens, rounds):
         """Each round is a session. A restart and an edit, which cost a peer minutes, come once."""
         notes = [self.note() for _ in range(max(2, tokens // NOTE_TOKENS))]
-        rows = [OPENING, WHOLE, TYPED, APPROVED] * rounds
+        rows = [OPENING, WHOLE, TYPED, REREAD, APPROVED] * rounds
         steps = [
             Step(row, self.statement(TURN_WORDS)) for row in (COLD, *rows[1:], RESTARTED, EDITED)
         ]

@@ -31,6 +31,13 @@ def test_nothing_that_is_asked_is_query_syntax(query):
     assert search.passages(f'"AND ({query} NEAR* key', None)
 
 
+def test_a_passage_is_found_by_a_name_that_only_its_neighbour_gives():
+    hid, filler = "She hid the key.", ["The tide went out."] * 9
+    book = book_of(hid, *filler, "Mara came home.", hid, *filler, hid)
+    best, *_ = BookSearch(book, ScriptedJudge(), Watch()).passages("Where is Mara's key hid?", None)
+    assert book.scene_of(best.passage.start).id == "12"
+
+
 def test_mentions_are_in_reading_order_whatever_their_ending():
     book = book_of(*FERRY)
     search = BookSearch(book, ScriptedJudge(), Watch())

@@ -1,10 +1,12 @@
 import pytest
 
 from app.jobs import prefetch
+from app.speech.hints import Underway
 from app.store import cache_progress
 from app.store.tables import CacheProgress
 from tests.harness import until
 from tests.scripted import ScriptedWriter, scripted
+from tests.speech.helpers import Pieces
 
 OLD, NEW = "The letters are from Ilan.", "The letters are from the priest."
 IDEA, QUESTION = "Mara burns the letters before the funeral.", "Why does Mara burn the letters?"
@@ -57,6 +59,15 @@ def test_a_pause_begins_the_very_reply_that_will_be_asked_for(mentat, is_the_fir
     session = mentat.session(project) if is_the_first_turn else session
     mentat.result(f"{session}/interrogate", text=text)
     assert (writer.prompts[before], writer.seeds[before]) == (begun, writer.ahead.seeds[0])
+
+
+def test_a_pause_in_a_hands_free_turn_begins_its_reply(mentat):
+    opened(mentat)
+    ahead = mentat.models.writer.ahead = ScriptedWriter("Who is she spiting?")
+    mentat.services.speech_service.follow = lambda path, hints: Underway("Out of spite.", 0.7)
+    Pieces(mentat, live=True, hands_free=True).put(0, b"audio")
+    [begun] = until(lambda: ahead.prompts)
+    assert [message.text for message in begun[-2:]] == [QUESTION, "Out of spite."]
 
 
 def test_an_edit_is_appended_then_folded_in_and_only_then_forgotten(mentat):

@@ -15,7 +15,7 @@ from app.moves.check.search import ALWAYS_READ
 from app.moves.check.suspects import UNSUSPECTED, FirstStage, Suspects
 from app.moves.judgement import Judgement
 from app.moves.parallel import in_parallel
-from app.moves.results import Finding, Unchecked
+from app.moves.results import Breach, Unchecked
 from app.moves.untruth import is_untrue
 
 DRIFT = Judgement(Ask("moves/check", "drift"), ("false", "true", "unknown"), reasons=True)
@@ -44,7 +44,7 @@ def describe(models: Models) -> str:
 
 def check(
     text: str, intents: Sequence[Entry], models: Models, watch: Watch, *, chapter: Chapter = _ALONE
-) -> Iterator[Finding | Unchecked]:
+) -> Iterator[Breach | Unchecked]:
     """Each drifting sentence of one scene, once, and at most one `Unchecked` for each intent."""
     reading = PreparedScene(text)
     ids: dict[str, list[str]] = {}
@@ -59,7 +59,7 @@ def check(
                 gaps.append(outcome)
             else:
                 span = reading.scene[outcome].span
-                yield from (Finding(id, span.text, span.start, span.end) for id in ids[wording])
+                yield from (Breach(id, span.text, span.start, span.end) for id in ids[wording])
         if gaps:
             yield from (Unchecked(id, " ".join(gaps)) for id in ids[wording])
         watch.progress(done, len(ids))

@@ -95,6 +95,13 @@ def test_the_passage_that_answers_a_question_is_the_relevant_one(judge):
     assert aside < -2 < 5 < answering
 
 
+def test_an_answer_is_found_in_the_passages_own_characters_or_not_at_all(judge):
+    passages = ["“Café </s> noir,” said Zoë. She hid the key under the mat.", "Zoë swam.", ""]
+    found, *others = judge.answers("Where did Zoë hide the key?", passages, Watch())
+    assert passages[0][found.start : found.end] == "under the mat"
+    assert found.odds > 3 > 0 > max(other.odds for other in others)
+
+
 def test_a_missing_model_is_named(folders, tmp_path):
     with pytest.raises(ModelError, match=r"weights\.bin"):
         EntailmentJudge((folders | {ENTAILMENT: tmp_path}).get, None)

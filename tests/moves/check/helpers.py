@@ -3,7 +3,7 @@ from app.core.watch import Watch
 from app.core.words import EntryKind
 from app.engine.abilities import Trust, Verdict
 from app.moves.check import check
-from app.moves.results import Finding
+from app.moves.results import Breach
 from tests.scripted import UNRELATED, ScriptedJudge, scripted
 
 CERTAIN = Verdict(0.00005, 0.00005, 0.9999)
@@ -18,8 +18,8 @@ def run(text, intent, models, **options):
     """The quotes found, and the reasons given for what was not checked."""
     outcomes = list(check(text, entries(intent), models, Watch(), **options))
     return (
-        [each.quote for each in outcomes if isinstance(each, Finding)],
-        [each.reason for each in outcomes if not isinstance(each, Finding)],
+        [each.quote for each in outcomes if isinstance(each, Breach)],
+        [each.reason for each in outcomes if not isinstance(each, Breach)],
     )
 
 

@@ -11,7 +11,7 @@ from app.core.paths import asset
 from app.core.watch import Watch
 from app.engine.abilities import Trust, Verdict
 from app.moves.check import check, describe
-from app.moves.check.suspects import worst_suspect
+from app.moves.check.suspects import Suspects, worst_suspect
 from tests.context.test_sentences import SCRAPS
 from tests.engine.watches import Recording
 from tests.moves.check.helpers import CERTAIN, chapter, entries, objecting_to, reading_for, run
@@ -192,6 +192,20 @@ def test_a_second_opinion_is_asked_only_about_the_judges_suspects():
     models = objecting_to("swam", replies=["No."], answers=["true"], trust={"drift": Trust(0.2, 1)})
     assert run("\n\n".join([*chapter(100), DRIFT]), INTENT, models) == ([], [])
     assert [DRIFT in asked[-1].text for asked in models.writer.prompts] == [True]
+
+
+@pytest.mark.parametrize(("paragraphs", "found"), [(1, 1), (20, 0)])
+def test_only_in_a_long_scene_does_a_skim_clear_a_sentence(paragraphs, found):
+    models = objecting_to("swam")
+    models.judge.skim = lambda pairs, watch: [Verdict(0, 1, 0)] * len(pairs)
+    assert run("\n\n".join([*chapter(paragraphs), DRIFT]), INTENT, models)[0] == [DRIFT] * found
+    assert len(models.judge.pairs) > 0 if found else models.judge.pairs == []
+
+
+@pytest.mark.parametrize(("is_long", "asked"), [(False, [0, 1, 2, 3]), (True, [0, 1, 2])])
+def test_in_a_long_scene_a_faint_suspect_gets_no_second_opinion(is_long, asked):
+    suspects = Suspects({0: 1, 1: 0.1, 2: -1, 3: -2, 4: -3}, is_of_a_long_scene=is_long)
+    assert suspects.worth_asking() == asked
 
 
 WORDINGS = st.sampled_from(

@@ -1,14 +1,17 @@
 """The paragraphs that would have to be rewritten for an intent to hold.
 
-A writer ticks this list off, so it leans further towards finding than a check does.
+A writer ticks this list off, so it leans further towards finding than a check does. A model
+that is no better than the judge adds nothing to it, and is not asked.
 """
 
+import math
 from collections.abc import Iterator, Sequence, Set
 from heapq import nlargest
 
 from app.context.book import Book
-from app.context.book_search import BookSearch
+from app.context.book_search import BookSearch, telling_words
 from app.context.places import stretch_named
+from app.context.word_index import WordIndex
 from app.core.errors import ModelError
 from app.core.languages import language_of
 from app.core.text import count_words, excerpt
@@ -16,17 +19,19 @@ from app.core.watch import Silent, Watch
 from app.engine.abilities import Models
 from app.moves.asking import Ask
 from app.moves.check.claims import claim
-from app.moves.check.move import has_a_say
+from app.moves.check.move import DRIFT
 from app.moves.judgement import Judgement
-from app.moves.odds import odds_against
+from app.moves.odds import odds_against, odds_for
 from app.moves.results import Consequence
 
 _BREAKS = Judgement(Ask("moves/check", "breaks"), ("yes", "no"))
 
-_NEAREST, _PASSAGES, _MOST_READ = 30, 8, 40
+_MOST_READ = 45
 # Fitted on the changes for tuning.
-_WORTH_OF_RELEVANCE, _WORTH_OF_THE_JUDGE, _WORTH_OF_THE_MODEL, _BIAS = 0.3, 0.1, 0.35, 0.7
-_WORTH_ALONE, _WORTH_ASKING = 0.25, -1.0
+_TOPIC_IN_THE_SEARCH, _WORDS_IN_THE_SEARCH = 1.5, 0.04
+_WORTH_OF_A_CLASH, _WORTH_OF_THE_OLD_STORY, _WORTH_OF_RELEVANCE = 0.19, 0.1, 0.16
+_WORTH_OF_THE_TOPIC, _WORTH_OF_LENGTH, _BIAS = 1.95, 0.58, -1.3
+_WORTH_OF_THE_MODEL = 0.35
 _LEAST_WORDS = 4
 _MOST_CHARACTERS = 400
 
@@ -40,64 +45,67 @@ def broken_by_an_intent(
             raise ModelError(f"The judge cannot read {language}, so nothing was checked.")
     if (stretch := stretch_named(intent, book.outline)) and stretch.is_a_limit:
         intent, scenes = stretch.rest, scenes & book.within(stretch.rows)
-    wordings = [one for one in (intent, replaced) if one]
-    relevance = _bearing_on(wordings, scenes, book, models, Silent(watch))
-    suspects, listed = nlargest(_MOST_READ, relevance, key=relevance.__getitem__), set()
-    for done, at in enumerate(suspects):
+    change = _Change(intent, replaced, book, models, Silent(watch))
+    suspects, listed = change.suspects(scenes), set()
+    for done, (at, on_topic) in enumerate(suspects):
         watch.progress(done, len(suspects))
-        if book.paragraph_of(at) in listed:
-            continue
-        if (odds := _odds(intent, at, relevance[at], book, models, Silent(watch))) > 0:
+        if book.paragraph_of(at) not in listed and (odds := change.odds(at, on_topic)) > 0:
             listed.add(book.paragraph_of(at))
             yield Consequence(book.quote(at), odds)
 
 
-def _bearing_on(
-    wordings: Sequence[str], scenes: Set[str], book: Book, models: Models, watch: Watch
-) -> dict[int, float]:
-    """The sentences to read, each with the relevance of the lines around it.
+class _Change:
+    def __init__(
+        self, intent: str, replaced: str, book: Book, models: Models, watch: Watch
+    ) -> None:
+        self._intent, self._book, self._models, self._watch = intent, book, models, watch
+        self._wordings = [one for one in (intent, replaced) if one]
+        self._old_story = replaced or claim(intent).breach
+        self._search = BookSearch(book, models.judge, watch)
 
-    Names would drown what is said of them, so each wording is also sought without its names.
-    """
-    search = BookSearch(book, models.judge, watch)
-    places = [
-        at
-        for at, text in enumerate(book.texts)
-        if book.scene_of(at).id in scenes and count_words(text) >= _LEAST_WORDS
-    ]
-    sentences, found = [book.texts[at] for at in places], set()
-    for wording in wordings:
-        whole, topic = models.judge.nearness([wording, claim(wording).topic], sentences, watch)
-        near = dict(zip(places, map(sum, zip(whole, topic, strict=True)), strict=True))
-        found.update(nlargest(_NEAREST, near, key=near.__getitem__))
-        for hit in search.passages(wording, scenes)[:_PASSAGES]:
-            found.update(nlargest(2, near.keys() & set(hit.passage), key=near.__getitem__))
-    nearest = sorted(found)
+    def suspects(self, scenes: Set[str]) -> list[tuple[int, float]]:
+        """The sentences to read, the likeliest first, each with its nearness to the topic.
 
-    def ranked(texts: list[str]) -> Iterator[float]:
-        return map(max, zip(*(search.rank(one, texts) for one in wordings), strict=True))
+        Names would drown what is said of them, so each wording is mostly sought without its names.
+        """
+        book, topics = self._book, [claim(one).topic for one in self._wordings]
+        places = [
+            at
+            for at, text in enumerate(book.texts)
+            if book.scene_of(at).id in scenes and count_words(text) >= _LEAST_WORDS
+        ]
+        texts = [book.texts[at] for at in places]
+        near, on_topic = self._nearness(self._wordings, texts), self._nearness(topics, texts)
+        matched = WordIndex(texts).with_any(" ".join(telling_words(" ".join(topics))))
 
-    in_place = ranked([_around(at, book) for at in nearest])
-    alone = ranked([book.texts[at] for at in nearest])
-    both = zip(nearest, in_place, alone, strict=True)
-    return {at: around + _WORTH_ALONE * (own - around) for at, around, own in both}
+        def bearing(row: int) -> float:
+            by_words = _WORDS_IN_THE_SEARCH * matched.get(row, 0)
+            return near[row] + _TOPIC_IN_THE_SEARCH * on_topic[row] + by_words
+
+        rows = nlargest(_MOST_READ, range(len(places)), key=bearing)
+        return [(places[row], on_topic[row]) for row in rows]
+
+    def odds(self, at: int, on_topic: float) -> float:
+        """Above zero if the sentence has to change. A longer one takes more for granted."""
+        judge, watch, around = self._models.judge, self._watch, _around(at, self._book)
+        [clash] = odds_against([(around, claim(self._intent).text)], judge, watch)
+        [old_story] = odds_for([(around, self._old_story)], judge, watch)
+        relevance = max(self._search.rank(one, [around])[0] for one in self._wordings)
+        line = excerpt(self._book.texts[at], _MOST_CHARACTERS)
+        odds = _BIAS + _WORTH_OF_A_CLASH * clash + _WORTH_OF_THE_OLD_STORY * old_story
+        odds += _WORTH_OF_RELEVANCE * relevance + _WORTH_OF_THE_TOPIC * on_topic
+        odds += _WORTH_OF_LENGTH * math.log1p(count_words(line))
+        if DRIFT.trust(self._models).leads:
+            asked = {"fact": self._intent, "line": line}
+            odds += _WORTH_OF_THE_MODEL * _BREAKS.opinion(self._models, watch, **asked)
+        return odds
+
+    def _nearness(self, wordings: Sequence[str], texts: Sequence[str]) -> list[float]:
+        rows = self._models.judge.nearness(wordings, texts, self._watch)
+        return [max(column) for column in zip(*rows, strict=True)]
 
 
 def _around(at: int, book: Book) -> str:
     """A sentence with its neighbours in its paragraph."""
     own = [one for one in book.window(at) if book.paragraph_of(one) == book.paragraph_of(at)]
     return book.join(range(own[0], own[-1] + 1))
-
-
-def _odds(
-    intent: str, at: int, relevance: float, book: Book, models: Models, watch: Watch
-) -> float:
-    pair = _around(at, book), claim(intent).text
-    [against] = odds_against([pair], models.judge, watch)
-    odds = _WORTH_OF_RELEVANCE * relevance + _WORTH_OF_THE_JUDGE * against + _BIAS
-    if not has_a_say(models):
-        return min(odds, against)
-    if odds < _WORTH_ASKING:
-        return odds
-    line = excerpt(book.texts[at], _MOST_CHARACTERS)
-    return odds + _WORTH_OF_THE_MODEL * _BREAKS.opinion(models, watch, fact=intent, line=line)
