@@ -133,7 +133,7 @@ class Graph:
 
 def _hadamard(size: int) -> Floats:
     """A rotation that spreads each of `size` values evenly over all. It is its own inverse."""
-    signs = np.ones((1, 1))
+    signs: NDArray[Any] = np.ones((1, 1))
     while len(signs) < size:
         signs = np.kron(signs, [[1, 1], [1, -1]])
     return np.asarray(signs / math.sqrt(size), np.float32)
