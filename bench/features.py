@@ -44,6 +44,11 @@ def moves(timed, api, home, scene, lines, times):
     timed("API: distill", move, f"{session}/distill")
     timed("API: crystallize", move, f"{session}/propose", text="Make an intent: Jane cannot swim.")
     timed("API: check a scene", move, f"{scene}/check")
+    timed("API: ask the manuscript", move, f"{session}/interrogate", text="Who wrote the letter?")
+    timed("API: ask it again", move, f"{session}/interrogate", text="Who opened the door?")
+    timed("API: a scene's continuity", move, f"{scene}/continuity")
+    intent = api.post(f"{home}/intents", text="The house has no garden.")
+    timed("API: what an intent would break", move, f"/intents/{intent['id']}/consequences")
     timed("API: look for duplicate notes", move, f"{home}/notes/merge")
     timed("API: sort the inbox", move, "/inbox/sort")
     request = "Move chapter 7 before chapter 2"

@@ -109,6 +109,13 @@ class Book:
         around = window(self.texts, at)
         return range(max(around.start, extent.start), min(around.stop, extent.stop))
 
+    def with_neighbours(self, passage: range) -> range:
+        """A passage, and the one on each side of it in its scene."""
+        own = self.passages_of(self._scene_of[passage.start])
+        at = own.index(passage)
+        near = own[max(at - 1, 0) : at + 2]
+        return range(near[0].start, near[-1].stop)
+
     def within(self, rows: Iterable[int]) -> set[str]:
         """The ids of the scenes in some rows of the outline."""
         return {self.outline[row].id for row in rows} & self.extents.keys()

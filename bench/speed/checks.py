@@ -20,7 +20,7 @@ from bench.speed.product import Mentat
 from bench.speed.script import Clock
 from bench.speed.turns import table
 
-CHAPTERS, CHAPTER_WORDS, PEERS_PASSAGES = 2, 4000, 3
+CHAPTERS, CHAPTER_WORDS, PEERS_PASSAGES = 15, 4000, 3
 INTENTS = [
     f"{who} {what}."
     for what in (
@@ -90,7 +90,7 @@ def scene(model, source):
 
 
 def book(model, source):
-    """A sample of a book. The peer reads each passage once, with every intent in its cache."""
+    """The peer, timed on a sample, reads each passage once with every intent in its cache."""
     chapters = [source.prose(CHAPTER_WORDS) for _ in range(CHAPTERS)]
     with Mentat("--model", model) as mentat:
         project = mentat.api.project()
@@ -107,7 +107,7 @@ def book(model, source):
         theirs = seconds_a_word(peer, f"{rules}\nWhich of these does the passage break?", 3, source)
     print()
     row = ["60,000 words, 20 intents", 60_000 * ours, 60_000 * theirs, f"{theirs / ours:.1f}x"]
-    table(["Seconds, from samples", "mentat", "llama-server", "Sooner"], [row])
+    table(["Seconds", "mentat", "llama-server", "Sooner"], [row])
     print(f"\nmentat's memory at the peak, with the weights: {mentat.peak_memory / 1e9:.2f} GB.")
 
 

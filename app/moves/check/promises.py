@@ -1,10 +1,10 @@
 """Where the manuscript keeps an intent. Only a sentence that confirms it earns a tick."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from app.context.book import Book, Quote
-from app.context.book_search import BookSearch
+from app.context.book_search import BookSearch, Hit
 from app.context.places import stretch_named
 from app.core.languages import language_of
 from app.core.text import count_words
@@ -23,11 +23,11 @@ _KEPT = Judgement(Ask("moves/check", "kept"), ("yes", "no"))
 
 # As found on the promises for tuning.
 _A_PROMISE = 0.6
-_READ_BY_THE_JUDGE, _READ_BY_THE_MODEL = 36, 3
+_READ_BY_THE_JUDGE, _READ_BY_THE_MODEL, _READ_WIDELY = 36, 3, 3
 _WORTH_OF_THE_JUDGE, _BIAS = 0.3, 0.9
 _WORTH_OF_NEARNESS = 20
 _LEAST_WORDS = 5
-_WORTH_ASKING, _SURE_ALONE = -3.0, 5.0
+_WORTH_ASKING, _SURE_ALONE = -3.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -53,19 +53,30 @@ def keeping(intent: str, scenes: Set[str], book: Book, models: Models, watch: Wa
 def _keeping_sentence(
     event: Claim, scenes: Set[str], book: Book, models: Models, watch: Watch
 ) -> int | None:
-    search = BookSearch(book, models.judge, watch)
-    hits = search.passages_about(event.text, event.topic, scenes)[:_READ_BY_THE_JUDGE]
-    support = odds_for([(book.join(hit.passage), event.text) for hit in hits], models.judge, watch)
+    hits = BookSearch(book, models.judge, watch).passages_about(event.text, event.topic, scenes)
+    for stretch in _showing(event.text, hits[:_READ_BY_THE_JUDGE], book, models, watch):
+        at = _telling_sentence(event, stretch, book, models, watch)
+        if not is_untrue(book.join(stretch), book.texts[at], models, watch, intent=event.text):
+            return at
+    return None
+
+
+def _showing(
+    event: str, hits: Sequence[Hit], book: Book, models: Models, watch: Watch
+) -> Iterator[range]:
+    """An event can take longer than a passage, so the best are read again with their neighbours."""
+    support = odds_for([(book.join(hit.passage), event) for hit in hits], models.judge, watch)
     likeliest = sorted(
         zip(support, hits, strict=True), key=lambda each: -each[0] - each[1].relevance / 2
     )
     for odds, hit in likeliest[:_READ_BY_THE_MODEL]:
-        passage = book.join(hit.passage)
-        if _shows(passage, event.text, odds, models, watch):
-            at = _telling_sentence(event, hit.passage, book, models, watch)
-            if not is_untrue(passage, book.texts[at], models, watch, intent=event.text):
-                return at
-    return None
+        if _shows(book.join(hit.passage), event, odds, models, watch):
+            yield hit.passage
+    wider = [book.with_neighbours(hit.passage) for hit in hits[:_READ_WIDELY]]
+    support = odds_for([(book.join(one), event) for one in wider], models.judge, watch)
+    for stretch, odds in zip(wider, support, strict=True):
+        if odds >= _SURE_ALONE and _shows(book.join(stretch), event, odds, models, watch):
+            yield stretch
 
 
 def _telling_sentence(
@@ -80,9 +91,9 @@ def _telling_sentence(
 
 
 def _shows(passage: str, event: str, support: float, models: Models, watch: Watch) -> bool:
-    if not has_a_say(models):
+    """A model that does not lead is heard only where the judge is in doubt."""
+    is_in_doubt = has_a_say(models) and _WORTH_ASKING <= support < _SURE_ALONE
+    if not (is_in_doubt or DRIFT.trust(models).leads):
         return support >= _SURE_ALONE
-    if support < _WORTH_ASKING and not DRIFT.trust(models).leads:
-        return False
     opinion = _KEPT.opinion(models, watch, event=event, passage=passage)
     return opinion + _WORTH_OF_THE_JUDGE * support + _BIAS > 0
