@@ -75,13 +75,17 @@ def keeping(timed, api, home, scene):
     timed("API: import md", copy.bring, "book.md", manuscript)
     timed("API: import it again", copy.bring, "book.md", manuscript)
     assert api.client.post(f"{copy.project}/trash").is_redirect
-    timed("API: delete a project for good", delete, api, copy.project)
+    delete(timed, "a project", api, copy.project)
     return f"/snapshots/{snapshot['id']}"
 
 
-def delete(api, path):
-    trashed = path.rpartition("/")[2]
-    api.client.delete(f"/api/trash/{trashed}", timeout=PATIENCE_SECONDS).raise_for_status()
+def delete(timed, what, api, path):
+    """It is refused while a job runs, as the search for a proposal's conflicts may still do."""
+    address = f"/api/trash/{path.rpartition('/')[2]}"
+    request = partial(api.client.delete, address, timeout=PATIENCE_SECONDS)
+    while (reply := timed(f"API: delete {what} for good", request)).status_code == 409:
+        time.sleep(5)
+    reply.raise_for_status()
 
 
 def pages(timed, api, home, scene, session, snapshot):
@@ -105,7 +109,7 @@ def pages(timed, api, home, scene, session, snapshot):
     }
     for name, path in paths.items():
         timed(f"page: {name}", api.client.get, path).raise_for_status()
-    timed("API: delete a note for good", delete, api, note["id"])
+    delete(timed, "a note", api, note["id"])
 
 
 def commands(timed, data, scratch):
