@@ -67,7 +67,7 @@ def score_a_writers_questions(novel, models):
 def main():
     parser = chosen.parser(__doc__)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--skip", type=int, default=300, help="the first ones were tuned on")
+    parser.add_argument("--skip", type=int, default=380, help="the first ones were tuned on")
     parser.add_argument("--count", type=int, default=80)
     parser.add_argument("--declines", choices=("fit", "held_out"), default="held_out")
     parser.add_argument("--plainly", action="store_true")
