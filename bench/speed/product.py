@@ -110,12 +110,12 @@ class Mentat:
         if step.row == script.APPROVED:
             request = f"Make this an intent: {step.change}"
             asked = self.api.post(f"{self.api.session(project)}/propose", text=request)
-            self.follow(asked, Clock(), may_be_noise=True)
+            self.api.ended(asked, 900)
             proposals = self.api.get(f"{project}/proposals")
             self.settle()
             if proposals:
                 self.api.post(f"/proposals/{proposals[0]['id']}/approve", text=step.change)
-            else:  # The twin cannot word one. Canon changes in the same way.
+            else:  # Noise may get no proposal. Canon changes in the same way.
                 self.api.post(f"{project}/intents", text=step.change)
         elif step.row == script.RESTARTED:
             self.settle()
