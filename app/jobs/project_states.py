@@ -69,8 +69,6 @@ def conversation(
 
 def _known(db: Db, project_id: str, stored: Sequence[tables.Turn]) -> dict[str, tuple[str, ...]]:
     """By turn, the story bible's facts about those whom the writer names for the first time."""
-    if not stored:
-        return {}
     entries = bible.of(db, project_id)
     finder = NameFinder({name: at for at, entry in enumerate(entries) for name in entry.names})
     told: set[int] = set()

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from app.core.errors import ModelError
 from app.core.languages import ENGLISH, is_english
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _TEXTS_A_CALL = 64
-_SCORE, _ANSWER = struct.Struct("<d"), struct.Struct("<IId")
 _MULTILINGUAL = frozenset(
     """Arabic Bengali Chinese Dutch French German Greek Hebrew Hindi Indonesian Italian Japanese
     Korean Persian Polish Portuguese Russian Spanish Swedish Tamil Thai Turkish Ukrainian
@@ -29,21 +28,29 @@ _MULTILINGUAL = frozenset(
 """The languages in which the second model was taught entailment."""
 
 
+class _Searcher:
+    """A model that reads a query beside a passage. `layout` packs what its `method` gives."""
+
+    def __init__(self, kind: str, folder: Path, method: str, layout: str) -> None:
+        self.key, self.folder = _key(kind, folder), folder
+        self.method, self.layout = method, struct.Struct(layout)
+
+
 class EntailmentJudge:
     """`folder_of` says where each of the catalogue's parts is. Each model loads on first use."""
 
     def __init__(self, folder_of: Callable[[catalogue.Part], Path], cache: Path | None) -> None:
         self._english = folder_of(catalogue.ENTAILMENT)
         self._skimming = folder_of(catalogue.SKIMMING)
-        self._relevance = folder_of(catalogue.RELEVANCE)
-        self._answer_finder = folder_of(catalogue.ANSWER_FINDER)
         multilingual = folder_of(catalogue.MULTILINGUAL)
         self._multilingual = multilingual if multilingual.is_dir() else None
         nearness = folder_of(catalogue.NEARNESS) / catalogue.NEARNESS_MODEL
         self.key = _key("entailment", self._english, self._multilingual)
         self._skimming_key = _key("skimming", self._skimming, self._multilingual)
-        self._relevance_key = _key("relevance", self._relevance)
-        self._answer_key = _key("answers", self._answer_finder)
+        self._ranker = _Searcher("relevance", folder_of(catalogue.RELEVANCE), "score", "<d")
+        self._answer_finder = _Searcher(
+            "answers", folder_of(catalogue.ANSWER_FINDER), "find_answers", "<IId"
+        )
         self._nearness_key = f"nearness-{_fingerprint(nearness)}"
         self._memory = Memory(cache)
         self._process = ModelProcess(
@@ -86,23 +93,20 @@ class EntailmentJudge:
         return rows
 
     def relevance(self, query: str, passages: Sequence[str], watch: Watch) -> list[float]:
-        def work_out(new: list[Pair]) -> Iterator[bytes]:
-            return map(
-                _SCORE.pack, self._process.stream("score", self._relevance, new, watch=watch)
-            )
-
-        pairs = [(query, passage) for passage in passages]
-        packed = self._memory.answers(self._relevance_key, pairs, work_out)
-        return [_SCORE.unpack(one)[0] for one in packed]
+        return [score for (score,) in self._search(self._ranker, query, passages, watch)]
 
     def answers(self, question: str, passages: Sequence[str], watch: Watch) -> list[Answer]:
-        def work_out(new: list[Pair]) -> Iterator[bytes]:
-            found = self._process.stream("find_answers", self._answer_finder, new, watch=watch)
-            return starmap(_ANSWER.pack, found)
+        return [*starmap(Answer, self._search(self._answer_finder, question, passages, watch))]
 
-        pairs = [(question, passage) for passage in passages]
-        packed = self._memory.answers(self._answer_key, pairs, work_out)
-        return [Answer(*_ANSWER.unpack(one)) for one in packed]
+    def _search(
+        self, searcher: _Searcher, query: str, passages: Sequence[str], watch: Watch
+    ) -> list[tuple[Any, ...]]:
+        def work_out(new: list[Pair]) -> Iterator[bytes]:
+            found = self._process.stream(searcher.method, searcher.folder, new, watch=watch)
+            return starmap(searcher.layout.pack, found)
+
+        pairs = [(query, passage) for passage in passages]
+        return [*map(searcher.layout.unpack, self._memory.answers(searcher.key, pairs, work_out))]
 
     def _vectors(self, texts: Sequence[str], watch: Watch) -> "NDArray[np.float64]":
         import numpy as np  # It would slow every start.

@@ -97,11 +97,11 @@ class Networks:
 
     def score(
         self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch
-    ) -> Iterator[float]:
+    ) -> Iterator[tuple[float]]:
         network = _converted(folder)
         inputs = ({"tokens": network.tokens(*pair)} for pair in pairs)
         for logits in network.run(inputs, watch):
-            yield float(logits[0])
+            yield (float(logits[0]),)
 
     def find_answers(
         self, folder: Path, pairs: Sequence[tuple[str, str]], watch: Watch

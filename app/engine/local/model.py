@@ -100,7 +100,7 @@ class Model:
         shape: Shape,
         seed: int,
         temperature: float,
-        is_ahead: bool = False,
+        is_ahead: bool,
         *,
         watch: Watch,
     ) -> Iterator[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from app.context.book import Book
 from app.context.book_search import BookSearch, Hit
+from app.context.project_state import ProjectState
 from app.core.english import keywords
 from app.core.languages import ENGLISH, language_of
 from app.core.watch import Silent, Watch
@@ -15,7 +16,6 @@ from app.engine.shapes import Text
 from app.moves.asking import Ask, answer
 from app.moves.odds import odds_for
 from app.moves.results import Reply
-from app.voice_card.card import Card
 from app.voice_card.forms import require_whole
 from app.voice_card.gate import Gate
 
@@ -51,7 +51,7 @@ class _Reading:
 
 @dataclass(frozen=True)
 class Answering:
-    voice: Card
+    project_state: ProjectState
     book: Book
     within: Container[str] | None
     models: Models
@@ -61,7 +61,7 @@ class Answering:
     def _search(self) -> BookSearch:
         return BookSearch(self.book, self.models.judge, self.watch)
 
-    def reply(self, question: str, hits: Sequence[Hit]) -> Reply | None:
+    def from_hits(self, question: str, hits: Sequence[Hit]) -> Reply | None:
         """The model's own sentence if the passages show it, or else the words that answer."""
         readings = self._readings(question, hits[:_MOST_SEARCHED])
         best = readings[0]
@@ -111,13 +111,13 @@ class Answering:
         return max(zip(support, read, strict=True), key=lambda each: each[0])
 
     def _written(self, question: str, passages: Sequence[str]) -> str:
-        language = language_of(question)
+        voice, language = self.project_state.voice, language_of(question)
         asked = _ANSWER(
-            voice=self.voice.guidance(None),
+            voice=voice.guidance(None),
             passages=passages,
             question=question if language == ENGLISH else f"{question} (Answer in {language}.)",
         )
-        gate = Gate(self.voice, Move.INTERROGATE, [*passages, question])
+        gate = Gate(voice, Move.INTERROGATE, [*passages, question])
 
         def read(reply: str) -> str:
             if not reply.startswith(_DECLINES):

@@ -1,7 +1,6 @@
 """Whether a question is about the manuscript, and where in it to look for the answer."""
 
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from app.context.book import Book, Quote
 from app.context.book_search import BookSearch, Hit
@@ -56,18 +55,7 @@ def touched_by(idea: str, book: Book, models: Models, watch: Watch) -> tuple[Quo
     return tuple(book.quote(search.best_sentence(idea, hit.passage)) for hit in near)
 
 
-@dataclass(frozen=True)
-class _Asking:
-    project_state: ProjectState
-    book: Book
-    within: Container[str] | None
-    models: Models
-    watch: Watch
-
-    @property
-    def _search(self) -> BookSearch:
-        return BookSearch(self.book, self.models.judge, self.watch)
-
+class _Asking(Answering):
     def reply(self, question: str, earlier: str) -> Reply | None:
         wanted = sought(question, self.models, self.watch)
         if wanted.order:
@@ -83,10 +71,7 @@ class _Asking:
             return None
         if (of_the_notes := self._of_the_notes(question)) > relevance:
             return None
-        answering = Answering(
-            self.project_state.voice, self.book, self.within, self.models, self.watch
-        )
-        reply = answering.reply(question, hits) if hits else None
+        reply = self.from_hits(question, hits) if hits else None
         if not reply and of_the_notes > 0:
             return None
         return reply or self._declining(question, hits)

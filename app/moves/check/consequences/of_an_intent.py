@@ -75,7 +75,8 @@ class _Change:
             if book.scene_of(at).id in scenes and count_words(text) >= _LEAST_WORDS
         ]
         texts = [book.texts[at] for at in places]
-        near, on_topic = self._nearness(self._wordings, texts), self._nearness(topics, texts)
+        nearness = self._models.judge.nearness([*self._wordings, *topics], texts, self._watch)
+        near, on_topic = _highest(nearness[: len(topics)]), _highest(nearness[len(topics) :])
         matched = WordIndex(texts).with_any(" ".join(telling_words(" ".join(topics))))
 
         def bearing(row: int) -> float:
@@ -100,9 +101,9 @@ class _Change:
             odds += _WORTH_OF_THE_MODEL * _BREAKS.opinion(self._models, watch, **asked)
         return odds
 
-    def _nearness(self, wordings: Sequence[str], texts: Sequence[str]) -> list[float]:
-        rows = self._models.judge.nearness(wordings, texts, self._watch)
-        return [max(column) for column in zip(*rows, strict=True)]
+
+def _highest(rows: Sequence[Sequence[float]]) -> list[float]:
+    return [max(column) for column in zip(*rows, strict=True)]
 
 
 def _around(at: int, book: Book) -> str:
