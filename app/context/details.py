@@ -51,11 +51,20 @@ def _attributes() -> dict[str, str]:
 @lru_cache(maxsize=65536)
 def details(sentence: str) -> tuple[Detail, ...]:
     """Tagging is slow, so a sentence with none of the search terms is spared it."""
-    is_promising = any(
-        _NUMERAL.match(term) or _searched(term) not in (None, _CHANGEABLE)
-        for term in keywords(sentence)
-    )
-    return tuple(_details(tag(sentence))) if is_promising else ()
+    return tuple(_details(tag(sentence))) if possible_attributes(sentence) else ()
+
+
+@lru_cache(maxsize=65536)
+def possible_attributes(sentence: str) -> frozenset[str]:
+    """Those of which it has a search term. This is quick."""
+    found = (NUMBER if _NUMERAL.match(term) else _searched(term) for term in keywords(sentence))
+    return frozenset(one for one in found if one and one != _CHANGEABLE)
+
+
+def possible_things(terms: frozenset[str]) -> set[str]:
+    """All that the details of a sentence with these keywords could be of."""
+    endings = (term.rpartition("-")[2] for term in terms)
+    return {*terms, *endings, *filter(None, map(_feature_in, terms))}
 
 
 def attribute_of(lemma: str) -> str | None:

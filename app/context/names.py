@@ -65,6 +65,7 @@ def names_in(sentences: Sequence[str]) -> dict[Name, list[int]]:
     """For each name, the number of the sentence of each occurrence. "The Bennets" is none."""
     words = [list(_WORD.finditer(sentence)) for sentence in sentences]
     written = Counter(word[0] for each in words for word in each)
+    words = [[one for one in each if one[0][0].isupper() or one[0] in _PARTICLES] for each in words]
     within = Counter(word[0] for each in words for word in each if not _opens(word))
 
     def is_a_name(word: re.Match[str]) -> bool:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from app.context.book import Book
-from app.context.details import details, focus
+from app.context.book import Book, Scene
+from app.context.details import details, focus, possible_attributes
 from app.context.names import Name, names_in
 from app.core.english import tag
 from app.core.watch import Watch
@@ -13,6 +14,7 @@ from app.engine.abilities import Models
 from app.moves.odds import odds_for
 from app.moves.stated_fact import stated_fact
 
+_DEATH = "death"
 _DEAD, _LIVING = 3.0, 0.0
 """The judge's log-odds."""
 _MOST_TRIED = 12
@@ -28,16 +30,41 @@ class Revival:
     odds: float
 
 
-def revivals(book: Book, models: Models, watch: Watch) -> Iterator[Revival]:
-    for mentions in _by_bearer(names_in(book.texts)):
+class Deaths:
+    """Whether someone dies is asked only once a scene in which they act is checked."""
+
+    def __init__(self, book: Book, models: Models, watch: Watch) -> None:
+        self._book, self._models, self._watch = book, models, watch
+        self._bearers = [
+            [(at, name) for at, name in mentions if book.scene_of(at).is_real]
+            for mentions in _by_bearer(names_in(book.texts))
+        ]
+        self._mentioned: dict[str, list[tuple[int, int, Name]]] = defaultdict(list)
+        for bearer, mentions in enumerate(self._bearers):
+            for at, name in mentions:
+                self._mentioned[book.scene_of(at).id].append((bearer, at, name))
+        self._revivals: dict[int, list[Revival]] = {}
+
+    def revivals_in(self, scene: Scene) -> Iterator[Revival]:
+        mentioned, acting = self._mentioned[scene.id], set[int]()
+        for bearer, at, name in mentioned:
+            if bearer not in acting and _acts(at, name, self._book):
+                acting.add(bearer)
+                if bearer not in self._revivals:
+                    self._revivals[bearer] = [*self._of(self._bearers[bearer])]
+                extent = self._book.extents[scene.id]
+                yield from (one for one in self._revivals[bearer] if one.at in extent)
+
+    def _of(self, mentions: Sequence[tuple[int, Name]]) -> Iterator[Revival]:
+        book, judge, watch = self._book, self._models.judge, self._watch
         watch.poll()
-        real = [(at, name) for at, name in mentions if book.scene_of(at).is_real]
-        if (death := _death(real, book, models, watch)) is None:
-            continue
-        acts = [one for one in real if one[0] > death + _NEIGHBOURS and _acts(*one, book)]
+        if (death := _death(mentions, book, self._models, watch)) is None:
+            return
+        later = (one for one in mentions if one[0] > death + _NEIGHBOURS and _acts(*one, book))
+        acts = [*islice(later, _MOST_SLIPS + 1)]
         for at, name in acts if len(acts) <= _MOST_SLIPS else ():
             claim = f"{name} is alive and doing something."
-            if (odds := odds_for([(book.texts[at], claim)], models.judge, watch)[0]) > _LIVING:
+            if (odds := odds_for([(book.texts[at], claim)], judge, watch)[0]) > _LIVING:
                 yield Revival(at, death, odds)
 
 
@@ -58,17 +85,18 @@ def _death(
     mentions: Sequence[tuple[int, Name]], book: Book, models: Models, watch: Watch
 ) -> int | None:
     """The judge takes anyone at a funeral for dead, so the model must say who is."""
-    suspects = [
+    suspects = (
         (at, detail, name)
         for at, name in mentions
+        if _DEATH in possible_attributes(book.texts[at])
         for detail in details(book.texts[at])
-        if detail.attribute == "death"
-    ]
+        if detail.attribute == _DEATH
+    )
 
     def is_dead(name: Name, text: str) -> bool:
         return odds_for([(text, f"{name} is dead.")], models.judge, watch)[0] >= _DEAD
 
-    for at, detail, name in suspects[:_MOST_TRIED]:
+    for at, detail, name in islice(suspects, _MOST_TRIED):
         line, word = focus(book.texts[at], detail.start), book.texts[at][detail.start : detail.end]
         if is_dead(name, line):
             fact = stated_fact(book.before(at), line, word, models, watch) or ""

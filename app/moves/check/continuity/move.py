@@ -9,7 +9,7 @@ from app.context.details import focus
 from app.core.english import place_of
 from app.core.watch import Silent, Watch
 from app.engine.abilities import Models
-from app.moves.check.continuity.deaths import revivals
+from app.moves.check.continuity.deaths import Deaths
 from app.moves.check.continuity.names import misnamings
 from app.moves.check.continuity.pairing import Pair, Pairing, Side
 from app.moves.check.continuity.weighing import odds_of_a_slip
@@ -59,12 +59,13 @@ class Continuity:
         """For a sentence, each earlier one that it forgets a name or a death of, with the odds."""
         for name in misnamings(self._texts):
             self._known[name.at].append((name.usual_at, _MISNAMED))
-        for one in revivals(book, models, self._watch):
-            self._known[len(premises) + one.at].append((len(premises) + one.death_at, one.odds))
+        self._deaths = Deaths(book, models, self._watch)
 
     def of(self, scene: Scene, watch: Watch) -> Iterator[Contradiction]:
         """Each sentence once, against one thing that it contradicts."""
-        passages = list(self._book.passages_of(scene))
+        apart, passages = len(self._premises), self._book.passages_of(scene)
+        for one in self._deaths.revivals_in(scene):
+            self._known[apart + one.at].append((apart + one.death_at, one.odds))
         each = in_parallel(lambda one: list(self._in(one, scene)), passages, self._models.writer)
         for done, found in enumerate(each, 1):
             yield from found

@@ -6,11 +6,18 @@ Each sentence gets a few partners at most, so the pairs grow in step with the bo
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import islice
 
-from app.context.details import Detail, details, is_changeable
+from app.context.details import (
+    Detail,
+    details,
+    is_changeable,
+    possible_attributes,
+    possible_things,
+)
 from app.context.names import people_in
 from app.core.english import keywords
 from app.core.text import count_words
@@ -53,15 +60,16 @@ class Pairing:
         self._texts, self._apart, self._judge, self._watch = texts, apart, judge, watch
         self._people = people_in(texts, apart)
         self._keywords: list[frozenset[str]] = []
-        self._by_word: dict[str, list[Side]] = defaultdict(list)
-        self._by_detail: dict[tuple[str, str], list[Side]] = defaultdict(list)
+        self._by_word: dict[str, list[int]] = defaultdict(list)
+        self._by_owner: dict[str, list[int]] = defaultdict(list)
+        self._by_detail: dict[tuple[str, str], list[int]] = {}
         for at, text in enumerate(texts):
             watch.poll()
             self._keywords.append(keywords(text))
             for word in self._keywords[at] if self._states_something(at) else ():
-                self._by_word[word].append(Side(at))
-            for key, side in self._keyed(at):
-                self._by_detail[key].append(side)
+                self._by_word[word].append(at)
+            for owner in possible_things(self._keywords[at]) | self._people[at]:
+                self._by_owner[owner].append(at)
 
     def pairs(self, stretch: range) -> Iterator[Pair]:
         """Those whose later sentence is in the stretch."""
@@ -91,7 +99,7 @@ class Pairing:
         found: dict[int, Pair] = {}
         for key, side in self._keyed(at):
             is_of_a_thing = bool(side.detail and side.detail.of)
-            for other in self._some_before(at, self._by_detail[key]):
+            for other in self._with_a_detail_before(at, key):
                 agrees = self._repeats(other.at, side) or self._repeats(at, other)
                 if not agrees and (is_of_a_thing or other.at not in found):
                     worth = _WORTH_OF_A_THING * is_of_a_thing + self._shared(other.at, at)
@@ -100,12 +108,32 @@ class Pairing:
 
     def _by_a_subject(self, at: int, but: Container[int]) -> list[Pair]:
         words = sorted(self._keywords[at]) if self._states_something(at) else []
-        others = {one for word in words for one in self._some_before(at, self._by_word[word])}
+        others = {
+            one
+            for word in words
+            for one in self._some_before(at, self._by_word[word], lambda other: [Side(other)])
+        }
         pairs = (
             Pair(one, Side(at), self._shared(one.at, at)) for one in others if one.at not in but
         )
         found = _closest(_SHORTLIST, sorted(pairs, key=lambda pair: pair.earlier.at))
         return [pair for pair in found if not is_changeable(self.subject(pair))]
+
+    def _with_a_detail_before(self, at: int, key: tuple[str, str]) -> list[Side]:
+        """Only the sentences that are looked at are tagged, so one scene's check stays quick."""
+        attribute, owner = key
+        if key not in self._by_detail:
+            self._by_detail[key] = [
+                other
+                for other in self._by_owner.get(owner, ())
+                if attribute in possible_attributes(self._texts[other])
+            ]
+
+        def sides(other: int) -> Iterator[Side]:
+            self._watch.poll()
+            return (side for own, side in self._keyed(other) if own == key)
+
+        return self._some_before(at, self._by_detail[key], sides)
 
     def _keyed(self, at: int) -> Iterator[tuple[tuple[str, str], Side]]:
         for detail in details(self._texts[at]):
@@ -114,9 +142,15 @@ class Pairing:
             for owner in things if detail.of else owners:
                 yield (detail.attribute, owner), Side(at, detail)
 
-    def _some_before(self, at: int, sides: Sequence[Side]) -> list[Side]:
-        stop = bisect_left(sides, max(at - _NEIGHBOURS, self._apart), key=lambda side: side.at)
-        return [*sides[: min(stop, _LOOKED_AT)], *sides[max(_LOOKED_AT, stop - _LOOKED_AT) : stop]]
+    def _some_before(
+        self, at: int, places: Sequence[int], sides: Callable[[int], Iterable[Side]]
+    ) -> list[Side]:
+        rows = range(bisect_left(places, max(at - _NEIGHBOURS, self._apart)))
+        first, nearest = (
+            [*islice((side for row in order for side in sides(places[row])), _LOOKED_AT)]
+            for order in (rows, reversed(rows))
+        )
+        return sorted({*first, *nearest}, key=lambda one: (one.at, one.detail and one.detail.start))
 
     def _states_something(self, at: int) -> bool:
         text = self._texts[at]
