@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from app.context.project_state import Entry
 from app.core.text import count_words, excerpt, sentences
@@ -22,6 +23,9 @@ _MOST_ASKED = 4
 no clash. A note is not worth that wait."""
 _UNSUSPECTED = -1.5
 """The judge is as sure of a clash that it cannot see, such as an anachronism, as of no clash."""
+_HARDLY_SUSPECTED, _TOGETHER = -1.0, -0.6
+"""Intents below the first are put to the model in one question, and apart only if it then sees a
+clash. Among others a clash shows less plainly, so that question is given the second as its odds."""
 _WHOLE_UP_TO = 40
 """Words. A longer text is about several things, and is weighed by its nearest sentence."""
 _MOST_PIECES = 200
@@ -34,6 +38,11 @@ class _Pair:
     idea: str
     rule: str
     nearness: float
+
+
+class _Suspect(NamedTuple):
+    odds: float
+    pair: _Pair
 
 
 def conflicts(
@@ -49,17 +58,26 @@ def conflicts(
     weighed = [one for one in pairs if one.entry.kind is EntryKind.INTENT]
     weighed += heapq.nlargest(_NOTES_WEIGHED, near, key=lambda one: one.nearness)
     suspects = sorted(
-        zip(_suspicions(weighed, models.judge, watch), weighed, strict=True),
-        key=lambda each: -each[0],
+        map(_Suspect, _suspicions(weighed, models.judge, watch), weighed), key=lambda one: -one.odds
     )
-    likeliest = [pair for _, pair in suspects if pair.entry.kind is EntryKind.INTENT][:_MOST_ASKED]
+    leads = CONFLICT.trust(models).leads
     found = [
         pair.entry
-        for odds, pair in suspects
-        if pair in likeliest or odds > 0 or CONFLICT.trust(models).leads
+        for odds, pair in (suspects if leads else _worth_asking(suspects, models, watch))
         if CONFLICT.odds(max(odds, _UNSUSPECTED), models, watch, idea=pair.idea, rule=pair.rule) > 0
     ]
     return sorted(found, key=lambda entry: entry.kind is not EntryKind.INTENT)
+
+
+def _worth_asking(suspects: Sequence[_Suspect], models: Models, watch: Watch) -> list[_Suspect]:
+    likeliest = [one for one in suspects if one.pair.entry.kind is EntryKind.INTENT][:_MOST_ASKED]
+    unlikely = [one.pair for one in likeliest if one.odds < _HARDLY_SUSPECTED]
+    if len(unlikely) > 1:
+        idea = " ".join(sorted({one.idea for one in unlikely}))
+        rule = " ".join(sorted(one.rule for one in unlikely))
+        if CONFLICT.odds(_TOGETHER, models, watch, idea=idea, rule=rule) <= 0:
+            del likeliest[-len(unlikely) :]
+    return [one for one in suspects if one.odds > 0 or one in likeliest]
 
 
 def suspicion(idea: str, rule: str, judge: Judge, watch: Watch) -> float:

@@ -52,6 +52,18 @@ def test_the_model_is_asked_about_an_intent_that_the_judge_passes_but_not_about_
     assert len(models.writer.choices) == 1
 
 
+@pytest.mark.parametrize(("broken", "questions"), [([], 1), (["The novel is set in 1820."], 5)])
+def test_intents_that_the_judge_passes_are_asked_about_apart_only_if_one_seems_broken(
+    broken, questions
+):
+    def pick(prompt, labels):
+        return "Yes" if any(one in prompt[-1].text for one in broken) else "No"
+
+    models = scripted(pick=pick, trust={"conflict": Trust(model=1)})
+    assert clashing("Ilan sends a telegram.", CANON, models) == broken
+    assert len(models.writer.choices) == questions
+
+
 def test_a_clash_is_found_deep_in_a_long_note():
     note = "The town has a mill and a long stone quay. " * 30 + "Mara cannot swim."
     among = entries(note, kind=EntryKind.IDEA)

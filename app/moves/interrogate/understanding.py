@@ -41,9 +41,7 @@ def understand(
             return Request.REPLACE if replace > both else Request.KEEP_BOTH
     labels = ("statement", "question", "command")
     statement, question, command = chances(understanding_prompt(turn), labels, models.writer, watch)
-    [judged] = odds_for([(text, _ASKS_FOR_SOMETHING)], models.judge, watch)
-    # The judge knows a polite request when it sees one, but takes a bare order for a statement.
-    if log_odds(command) + _WORTH_OF_THE_JUDGE * max(judged, 0) + _LEANING_TO_A_REQUEST > 0:
+    if _may_be_a_request(text, command, models, watch):
         request = requested(text, models, watch)
         if request is Request.SPAR and not names_a_sparring_draft(turn):
             return Expects.PROSE
@@ -54,6 +52,16 @@ def understand(
         if question >= _SURELY_A_QUESTION * (statement + question) > 0
         else Expects.QUESTION
     )
+
+
+def _may_be_a_request(text: str, command: float, models: Models, watch: Watch) -> bool:
+    """The judge knows a polite request when it sees one, but takes a bare order for a statement.
+    It is asked only where it could turn the verdict."""
+    odds = log_odds(command) + _LEANING_TO_A_REQUEST
+    if odds > 0 or odds + _WORTH_OF_THE_JUDGE * log_odds(1) <= 0:
+        return odds > 0
+    [judged] = odds_for([(text, _ASKS_FOR_SOMETHING)], models.judge, watch)
+    return odds + _WORTH_OF_THE_JUDGE * judged > 0
 
 
 def understanding_prompt(turn: str) -> Prompt:
