@@ -16,8 +16,6 @@ from tests.exchange.importer import Importer
 
 TURNS, INBOX = 20, 40
 PATIENCE_SECONDS = 900
-WINDOW = 4096
-"""With a wider one, two cores would spend most of the run on the first reading of the notes."""
 
 
 class Stopwatch(dict):
@@ -30,9 +28,7 @@ class Stopwatch(dict):
 
 
 def result(api, path, **body):
-    job = api.post(path, **body)
-    while job["state"] in ("queued", "running"):
-        job = api.get(f"/jobs/{job['id']}", after=job["pulse"])
+    *_, job = api.states(api.post(path, **body))
     assert job["state"] == "done", job["error"]
     return job["result"]
 
@@ -130,7 +126,7 @@ def measure(novel, model, times):
         data = Path(folder) / "data"
         project, scenes = large_project.fill(data, novel, times)
         home, scene = f"/projects/{project}", f"/prose/{scenes[len(scenes) // 2]}"
-        with command.serve(data, "--model", model, "--window", WINDOW) as served:
+        with command.serve(data, "--model", model) as served:
             api = served.ready().api
             session = moves(timed, api, home, scene, lines, times)
             pages(timed, api, home, scene, session, keeping(timed, api, home, scene))

@@ -91,6 +91,12 @@ class Api:
 
         return until(look, seconds)
 
+    def states(self, job):
+        """The job as it changes, until it has ended. Waiting takes no processor from the models."""
+        yield job
+        while job["state"] in ("queued", "running"):
+            yield (job := self.get(f"/jobs/{job['id']}", after=job["pulse"]))
+
     def result(self, path, **body):
         job = self.ended(self.post(path, **body))
         assert job["state"] == "done", job["error"]

@@ -44,10 +44,7 @@ def _timed(work: Callable[..., str], *arguments: object) -> tuple[float, str]:
 
 
 def _until(api: Api, job: dict, is_there: Callable[[dict], object]) -> dict:
-    while not is_there(job):
-        assert job["state"] in ("queued", "running"), job
-        job = api.get(f"/jobs/{job['id']}", after=job["pulse"])
-    return job
+    return next(filter(is_there, api.states(job)))
 
 
 def _text(api: Api, job: dict) -> str:

@@ -41,11 +41,9 @@ def _talk(mentat, session, idea):
     hearing, text = dictate(api, encoded(sound, kind="webm"), len(sound) / RATE, hands_free=True)
     clock = Clock()
     job = api.get(f"/jobs/{api.post(f'{session}/talk', text=text)['job_id']}")
-    while not job["text"]:
-        if job["state"] not in ("queued", "running"):
-            return None
-        job = api.get(f"/jobs/{job['id']}", after=job["pulse"])
-    piece = api.post("/speech/script", text=job["text"])[0]
+    if not (said := next((one["text"] for one in api.states(job) if one["text"]), None)):
+        return None
+    piece = api.post("/speech/script", text=said)[0]
     api.client.post("/api/speech", json={"text": piece}).raise_for_status()
     return hearing + clock(), piece
 

@@ -11,7 +11,8 @@ import llama_cpp
 from app.context.project_state import ProjectState, SessionTurn
 from app.core.words import Role
 from app.engine.chat import Joints
-from app.moves.interrogate import read_ahead_prompt
+from app.engine.local import ggml
+from app.moves.interrogate import whole_prompt
 from app.store import cards
 from app.voice_card.card import Card
 from bench.speed import script
@@ -27,7 +28,7 @@ NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 def instructions():
     """mentat's own, so that every contender has as much to read."""
     empty = ProjectState(voice=Card.parse(cards.template("default")))
-    prompt = read_ahead_prompt(empty, [SessionTurn(Role.WRITER, "")], scripted())
+    prompt = whole_prompt(empty, [SessionTurn(Role.WRITER, "")], scripted())
     return "\n".join(message.text for message in prompt)
 
 
@@ -79,7 +80,9 @@ class LlamaServer(Peer):
     options = ()
 
     def start(self):
-        options = ("--threads", THREADS, "--spec-type", "ngram-simple", *self.options)
+        cells = "bf16" if ggml.multiplies_bf16() else "f16"
+        as_mentat = ("--flash-attn", "off", "--cache-type-k", cells, "--cache-type-v", cells)
+        options = ("--threads", THREADS, "--spec-type", "ngram-simple", *as_mentat, *self.options)
         served = llama_server.serve(self._model, *options, window=WINDOW)
         self.url = self._running.enter_context(served)
         client = httpx.Client(base_url=self.url, trust_env=False, timeout=None)

@@ -71,14 +71,13 @@ class Mentat:
             now = used()
             before, idle = now, idle + 0.5 if now - before < 0.05 else 0
 
-    def follow(self, job, clock, *, may_be_noise=False):
+    def follow(self, started, clock, *, may_be_noise=False):
         """The finished job, and when it first wrote, first showed text, and ended.
 
         The gate refuses what the twin's random weights write, so its reply has only a first token.
         """
         token = sentence = None
-        while job["state"] in ("queued", "running"):
-            job = self.api.get(f"/jobs/{job['id']}", after=job["pulse"])
+        for job in self.api.states(started):
             token = token or (clock() if job["phase"] == "writing" else None)
             sentence = sentence or (clock() if job["text"] else None)
         if may_be_noise and (job["error"] or "").startswith(NO_ANSWER):
@@ -110,7 +109,7 @@ class Mentat:
         if step.row == script.APPROVED:
             request = f"Make this an intent: {step.change}"
             asked = self.api.post(f"{self.api.session(project)}/propose", text=request)
-            self.api.ended(asked, 900)
+            list(self.api.states(asked))
             proposals = self.api.get(f"{project}/proposals")
             self.settle()
             if proposals:
@@ -136,7 +135,7 @@ class Mentat:
                 self._signed_in = page.context.storage_state()
             page.goto(self._served.url + session)
             page.get_by_label("Your answer").press_sequentially(
-                text, delay=1000 * KEY_SECONDS, timeout=0
+                text, delay=1000 * KEY_SECONDS, timeout=1000 * len(text)
             )
             time.sleep(pause)
             last = self._last_job()
@@ -144,13 +143,13 @@ class Mentat:
             page.keyboard.press("Enter")
             while (job := self._last_job()) == last:
                 time.sleep(0.005)
-            return self.follow({"id": job, "state": "queued", "pulse": 0}, clock, may_be_noise=True)
+            return self.follow(self.api.get(f"/jobs/{job}"), clock, may_be_noise=True)
 
     def _last_job(self):
         """The page is told its job only with the next rendering, which is too late to time by."""
         address = f"{(self.data / 'mentat.sqlite3').as_uri()}?mode=ro"
         with contextlib.closing(sqlite3.connect(address, uri=True)) as db:
-            return db.execute("SELECT id FROM job ORDER BY rowid DESC").fetchone()[0]
+            return db.execute("SELECT (SELECT id FROM job ORDER BY rowid DESC)").fetchone()[0]
 
     def _processes(self):
         server = psutil.Process(self._served.process.pid)

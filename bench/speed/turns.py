@@ -51,19 +51,17 @@ def _first_tokens(timings):
     rows = []
     for row, target in script.TARGETS.items():
         seconds = {name: _median(own[row], "token") for name, own in timings.items()}
-        sooner = _ratio(seconds.get(LlamaServer.name), seconds[Mentat.name])
-        rows.append([row, *seconds.values(), sooner, f"{target:.2g}x"])
-    table(["Seconds to the first token", *timings, "Sooner than llama-server", "Target"], rows)
+        rows.append([row, *seconds.values(), _sooner(seconds), f"{target:.2g}x"])
+    table(["Seconds to the first token", *timings, "Sooner than the best", "Target"], rows)
 
 
 def _sentences(timings):
-    names = [name for name in (Mentat.name, LlamaServer.name) if name in timings]
+    names = [name for name in timings if name != Binding.name]
     rows = []
     for row in script.TARGETS:
         shown = {name: _median(timings[name][row], "sentence") for name in names}
         whole = {name: _median(timings[name][row], "reply") for name in names}
-        sooner = (_ratio(one.get(LlamaServer.name), one[Mentat.name]) for one in (shown, whole))
-        rows.append([row, *shown.values(), next(sooner), *whole.values(), next(sooner)])
+        rows.append([row, *shown.values(), _sooner(shown), *whole.values(), _sooner(whole)])
     print()
     heads = (
         [f"First sentence, {name}" for name in names],
@@ -72,8 +70,9 @@ def _sentences(timings):
     table(["Seconds", *heads[0], "Sooner", *heads[1], "Sooner"], rows)
 
 
-def _ratio(theirs, ours):
-    return f"{theirs / ours:.2f}x" if theirs else None
+def _sooner(seconds):
+    theirs = [one for name, one in seconds.items() if one and name != Mentat.name]
+    return f"{min(theirs) / seconds[Mentat.name]:.2f}x" if theirs else None
 
 
 def table(heads, rows):
