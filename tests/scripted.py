@@ -75,6 +75,7 @@ class ScriptedWriter:
     key = "scripted-writer"
     slots = 1
     ahead = None
+    pace = 0
 
     def __init__(self, *replies, lines=None, window=32768, answers=(), pick=None, hostile=False):
         self.replies = list(replies) or [""]
@@ -126,6 +127,11 @@ class ScriptedWriter:
     def read_ahead(self, prompt, watch, *, keep=False):
         self.read.append(list(prompt))
         return True
+
+    def seconds_to_read(self, prompt, watch):
+        """Whatever follows a system message that was read ahead counts as cached."""
+        is_cached = any(prompt[:1] == one[:1] for one in self.read)
+        return 0 if is_cached else self.pace * sum(self.count(one.text) for one in prompt)
 
     def forget(self, text):
         self.forgotten.append(text)

@@ -14,6 +14,7 @@ from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import TooMuch
 from app.core.prompts import prompt
 from app.core.text import excerpt
+from app.core.watch import Watch
 from app.core.words import Move, Role
 from app.engine.abilities import Message, Prompt, Writer
 
@@ -21,6 +22,9 @@ _MESSAGE_TOKENS = 12
 _LINE_TOKENS = 6
 """Upper bounds on what a chat template adds to a message, and a number or a dash to a line."""
 _MOST_REPLY_TOKENS = 1024
+_MANY_NOTES, _FEW_NOTES = 4096, 768
+"""Tokens."""
+_PATIENCE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -51,23 +55,45 @@ class _Scales:
         return self.line(entries.line(entry))
 
 
+def lay_out_promptly(
+    project_state: ProjectState,
+    move: Move,
+    brief: Prompt,
+    turns: Sequence[SessionTurn],
+    writer: Writer,
+    watch: Watch,
+) -> Layout:
+    """For a writer who is waiting. Many notes can take a processor minutes to read, so until it
+    has read them they are cut down as they would be for a small window."""
+    whole = lay_out(project_state, move, brief, turns, writer)
+    if sum(map(_Scales(writer).entry, project_state.entries)) <= _MANY_NOTES:
+        return whole
+    if (wait := writer.seconds_to_read(whole.prompt, watch)) <= _PATIENCE_SECONDS:
+        return whole
+    short = lay_out(project_state, move, brief, turns, writer, for_notes=_FEW_NOTES)
+    saved = wait - writer.seconds_to_read(short.prompt, watch)
+    return short if saved > _PATIENCE_SECONDS else whole
+
+
 def lay_out(
     project_state: ProjectState,
     move: Move,
     brief: Prompt,
     turns: Sequence[SessionTurn],
     writer: Writer,
+    *,
+    for_notes: int | None = None,
 ) -> Layout:
     """The project as the system message, which all moves share; then the brief; then the turns.
 
     A brief is an instruction, which examples may follow. The last turn is the writer's, and is
-    never left out.
+    never left out. `for_notes` gives notes and intents less room than the window does.
     """
-    scales = _Scales(writer)
+    scales, for_notes = _Scales(writer), for_notes or writer.window
     frame = prompt(
         "context", "project", title=project_state.title, voice=project_state.voice.guidance(None)
     )
-    outline = _outline(project_state, scales)
+    outline = _outline(project_state, scales, min(writer.window // 16, for_notes // 4))
     opening = _opening(project_state.voice.guidance(move), brief, scales)
     room = writer.window - min(_MOST_REPLY_TOKENS, writer.window // 8)
     room -= sum(map(scales.message, (frame, outline, *(one.text for one in opening))))
@@ -81,15 +107,17 @@ def lay_out(
     changed = entries.changed(project_state)
     owed = sum(scales.entry(entry) + 2 * _MESSAGE_TOKENS for entry in changed)
     if owed > spare // 4:
-        return lay_out(replace(project_state, read=None, withdrawn=()), move, brief, turns, writer)
+        folded = replace(project_state, read=None, withdrawn=())
+        return lay_out(folded, move, brief, turns, writer, for_notes=for_notes)
 
     shown = list(project_state.entries if project_state.read is None else project_state.read)
     dropped = aside = 0
-    if sum(map(scales.entry, shown)) + sum(costs) + owed > room:
+    if sum(map(scales.entry, shown)) > min(room - sum(costs) - owed, for_notes):
         # Room is set aside for the recap of dropped turns, and as much for recalled notes.
-        aside = min(room // 10, spare // 4)
+        aside = min(room // 10, spare // 4, for_notes // 3)
         room -= 2 * aside + owed
-        shown = fitting.fit_entries(shown, scales.entry, room - fitting.session_share(costs, room))
+        share = min(room - fitting.session_share(costs, room), for_notes)
+        shown = fitting.fit_entries(shown, scales.entry, share)
         dropped = fitting.turns_to_drop(costs, room - sum(map(scales.entry, shown)))
     present = {entry.id for entry in (*shown, *changed)}
     left_out = {entry.id: entry for entry in project_state.entries if entry.id not in present}
@@ -118,8 +146,7 @@ def _opening(guidance: str, brief: Prompt, scales: _Scales) -> list[Message]:
     return [Message("user", text), *examples, *closing]
 
 
-def _outline(project_state: ProjectState, scales: _Scales) -> str:
-    room = scales.writer.window // 16
+def _outline(project_state: ProjectState, scales: _Scales, room: int) -> str:
     shown = fitting.fit_outline(project_state.outline, lambda one: scales.line(one.title), room)
     return prompt("context", "outline", outline=shown) if shown else ""
 

@@ -64,6 +64,9 @@ class Writer(Hashable, Protocol):
         With `keep`, what was read outlasts the process.
         """
 
+    def seconds_to_read(self, prompt: Prompt, watch: Watch) -> float:
+        """About how long the part that is not cached would take. Zero where that is not known."""
+
     def forget(self, text: str | None) -> None:
         """Drop what is cached, in memory or on disk, of prompts that hold `text`, or of all."""
 

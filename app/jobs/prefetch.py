@@ -2,10 +2,13 @@
 
 import logging
 import threading
+import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
-from app.context.project_state import ProjectState, SessionTurn
+from app.context.project_state import SessionTurn
 from app.core.errors import Cancelled, MentatError
 from app.core.text import may_be_finished
 from app.core.watch import Silent, Watch
@@ -22,6 +25,7 @@ from app.moves.interrogate import (
     standing_prompts,
     understand,
     understanding_prompt,
+    whole_prompt,
 )
 from app.store import cache_progress, revisions, sessions
 from app.store.database import Db, Store
@@ -45,6 +49,17 @@ class Expected:
     session_id: str | None = None
     typed: str = ""
 
+    def goes_on_from(self, before: "Expected") -> bool:
+        return self.typed.startswith(before.typed) and replace(self, typed=before.typed) == before
+
+
+class _Until(Watch):
+    has_come = False
+
+    def poll(self) -> None:
+        if self.has_come:
+            raise Cancelled
+
 
 def _as_if_sent(db: Db, expected: Expected) -> list[Turn]:
     session_id, clock = expected.session_id or "", revisions.clock(db)
@@ -55,7 +70,10 @@ def _as_if_sent(db: Db, expected: Expected) -> list[Turn]:
 
 
 class Prefetcher(Watch):
-    """Works towards one goal at a time, and drops it the moment that anything changes."""
+    """Works towards one goal at a time, and drops it the moment that anything changes.
+
+    What was typed is read to its end though more follows, or a fast typist would outrun it.
+    """
 
     def __init__(
         self,
@@ -72,7 +90,8 @@ class Prefetcher(Watch):
         self._read_during_long_work: Expected | None = None
         self._begun: Expected | None = None
         self._done: dict[str, tuple[Writer, Prompt]] = {}
-        self._bell = threading.Event()
+        self._bell, self._typed_at = threading.Event(), 0.0
+        self._until_outdated = _Until()
         self._closing = False
         self._inbox_swept = 0
         self._thread = threading.Thread(target=self._serve, name="read-ahead", daemon=True)
@@ -85,9 +104,12 @@ class Prefetcher(Watch):
         self._thread.start()
 
     def expect(self, expected: Expected) -> None:
-        if expected != self._expected:
-            self._expected = expected
-            self.wake()
+        if expected != (before := self._expected):
+            self._expected, self._typed_at = expected, time.monotonic()
+            if before and expected.goes_on_from(before):
+                self._bell.set()
+            else:
+                self.wake()
 
     def expect_turn(self, text: str) -> None:
         """In whichever session the writer was last."""
@@ -95,6 +117,7 @@ class Prefetcher(Watch):
             self.expect(replace(expected, typed=text))
 
     def wake(self) -> None:
+        self._until_outdated.has_come = True
         self._bell.set()
 
     def start_afresh(self) -> None:
@@ -120,6 +143,7 @@ class Prefetcher(Watch):
     def _serve(self) -> None:
         while self._bell.wait():
             self._bell.clear()
+            self._until_outdated = _Until()
             if self._closing:
                 return
             try:
@@ -150,7 +174,6 @@ class Prefetcher(Watch):
             self._read(f"examples {number}", prompt, models)
         if expected := self._expected:
             self._read_project(expected, models)
-            self._begin_the_reply(expected, models)
         return not self._bell.wait(_QUIET_SECONDS)
 
     def _read_what_is_typed(self, models: Models) -> None:
@@ -171,28 +194,34 @@ class Prefetcher(Watch):
             *turns, typed = project_states.conversation(
                 db, expected.project_id, _as_if_sent(db, expected), models.writer.window
             )
-        self._read_both(taken.project_state, turns, typed, models)
+        prompt_of = partial(read_ahead_prompt, taken.project_state, models=models, watch=self)
+        self._read_session(prompt_of, turns, typed.clock, models)
+        if typed.text:
+            self._read("reply", prompt_of([*turns, typed]), models, keep=False)
+            self._read("understanding", understanding_prompt(typed.text), models, keep=False)
         return taken, turns
 
     def _read_project(self, expected: Expected, models: Models) -> None:
         taken, turns = self._read_as_it_stands(expected, models)
         project_state = taken.project_state
-        if project_state.read == project_state.entries:
-            return
         if project_state.read is not None:
+            self._begin_the_reply(expected, models)
             if self._bell.wait(_QUIET_SECONDS):
                 return
             folded = replace(project_state, read=None, withdrawn=())
-            self._read_both(folded, turns, SessionTurn(Role.WRITER, ""), models)
-        with self._store.write() as db:
-            cache_progress.mark_read(db, expected.project_id, taken.clock)
+            self._read_session(partial(whole_prompt, folded, models=models), turns, 0, models)
+        if project_state.read != project_state.entries:
+            self._begun = None
+            with self._store.write() as db:
+                cache_progress.mark_read(db, expected.project_id, taken.clock)
 
     def _begin_the_reply(self, expected: Expected, models: Models) -> None:
         """Nothing is shown or stored. If the turn is sent as it is, its job goes on from here."""
         ahead, text = models.writer.ahead, expected.typed
         if not ahead or not text.strip() or expected is self._begun:
             return
-        if self._bell.wait(_PAUSE_AFTER_A_SENTENCE if may_be_finished(text) else _PAUSE_WITHIN_ONE):
+        pause = _PAUSE_AFTER_A_SENTENCE if may_be_finished(text) else _PAUSE_WITHIN_ONE
+        if self._bell.wait(self._typed_at + pause - time.monotonic()):
             return
         models, watch = replace(models, writer=ahead), Silent(self)
         if isinstance(meant := understand(text, models, watch), Expects):
@@ -202,23 +231,19 @@ class Prefetcher(Watch):
             replying.reply(models, watch, lambda piece: None)
         self._begun = expected
 
-    def _read_both(
+    def _read_session(
         self,
-        project_state: ProjectState,
+        prompt_of: Callable[[list[SessionTurn]], Prompt],
         turns: list[SessionTurn],
-        typed: SessionTurn,
+        clock: int,
         models: Models,
     ) -> None:
         """Keep the opening that every new session shares, then this session up to now."""
-        blank = SessionTurn(Role.WRITER, "", clock=typed.clock)
-        opening = read_ahead_prompt(project_state, [blank], models)
+        blank = SessionTurn(Role.WRITER, "", clock=clock)
+        opening = prompt_of([blank])
         # A change that is not folded in yet is read for this session alone, which is waiting.
         self._read("opening", opening, models, unless_same=opening[:1])
-        self._read("session", read_ahead_prompt(project_state, [*turns, blank], models), models)
-        if typed.text:
-            to_reply = read_ahead_prompt(project_state, [*turns, typed], models)
-            self._read("reply", to_reply, models, keep=False)
-            self._read("understanding", understanding_prompt(typed.text), models, keep=False)
+        self._read("session", prompt_of([*turns, blank]), models)
 
     def _read(
         self,
@@ -232,7 +257,7 @@ class Prefetcher(Watch):
         goal = (models.writer, unless_same or prompt)
         if self._done.get(part) == goal:
             return
-        if not models.writer.read_ahead(prompt, self, keep=keep):
+        if not models.writer.read_ahead(prompt, self if keep else self._until_outdated, keep=keep):
             raise Cancelled
         self._done[part] = goal
 

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.context.layout import lay_out
+from app.context.layout import lay_out, lay_out_promptly
 from app.context.project_state import Entry, Heading, ProjectState, SessionTurn
 from app.core.errors import TooMuch
+from app.core.watch import Watch
 from app.core.words import EntryKind, Move, NoteState, ProseKind, Role
 from app.engine.abilities import Message
 from app.voice_card.card import Card, Rule
@@ -63,6 +64,24 @@ def test_a_left_out_note_that_matches_the_turn_is_added_at_the_end():
     assert "Note 2:" in added
     assert "Note 60:" not in added
     assert set(plain.left_out) - set(recalling.left_out) == {NOTES[1]}
+
+
+@pytest.mark.parametrize(
+    ("notes", "pace", "is_cut"), [(300, 0.02, True), (300, 0.001, False), (60, 0.02, False)]
+)
+def test_many_notes_that_would_take_long_to_read_are_cut_down_until_they_are_read(
+    notes, pace, is_cut
+):
+    intent = Entry("intent", EntryKind.INTENT, "Mara cannot swim.")
+    state = ProjectState(entries=(intent, *map(note, range(notes))), matching=("2",))
+    writer = ScriptedWriter()
+    writer.pace = pace
+    request = state, Move.INTERROGATE, BRIEF, talk("An idea"), writer
+    first = lay_out_promptly(*request, Watch())
+    assert (len(first.left_out) > notes * 0.9) if is_cut else first == lay_out(*request)
+    assert all(text in flat(first) for text in (intent.text, "Note 2:", f"Note {notes - 1}:"))
+    writer.read_ahead(lay_out(*request).prompt, Watch())
+    assert lay_out_promptly(*request, Watch()).left_out == ()
 
 
 def test_changes_to_canon_only_make_the_prompt_grow():

@@ -156,6 +156,24 @@ def test_choosing_reads_the_prompt_once_and_agrees_with_asking_one_at_a_time(wri
         next(writer.choose(asking(system), [""], ["Not yet", "Not ever"], Watch()))
 
 
+def test_the_examples_of_a_choice_outlast_the_process_and_its_question_does_not(tmp_path):
+    examples = [Message("user", project("examples").text), Message("assistant", "Yes")]
+    asked = [*examples, Message("user", project("the question").text)]
+    with closing(LocalWriter(twin.tiny(), tmp_path)) as writer:
+        list(writer.choose(asked, [""], ["Yes", "No"], Watch()))
+    with closing(LocalWriter(twin.tiny(), tmp_path)) as writer:
+        assert reply(writer, [*examples, Message("user", "Another?")])[1] < 30
+        assert reply(writer, asked)[1] > 400
+
+
+def test_only_what_is_not_cached_counts_towards_the_wait(writer):
+    short, long = (asking(project(f"{notes} to wait for", notes)) for notes in (30, 120))
+    reply(writer, asking(project("the pace")))
+    assert writer.seconds_to_read(long, Watch()) > 3 * writer.seconds_to_read(short, Watch()) > 0
+    reply(writer, long)
+    assert writer.seconds_to_read(long, Watch()) == 0
+
+
 def test_a_reply_can_be_judged_while_it_is_written(writer):
     prompt = asking(project("nested"))
     with closing(writer.write(prompt, SHORT, Watch())) as pieces:

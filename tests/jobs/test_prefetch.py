@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from app.jobs import prefetch
@@ -42,6 +44,43 @@ def test_what_is_read_while_the_writer_types_is_the_prompt_that_is_sent(mentat):
     mentat.result(f"{session}/interrogate", text="Out of spite.")
     assert mentat.models.writer.prompts[before] == read
     assert first in mentat.models.writer.choices
+
+
+@pytest.mark.parametrize(("then", "is_finished"), [("Out of spite", True), ("For love", False)])
+def test_what_is_being_read_is_finished_if_the_writer_only_types_on(mentat, then, is_finished):
+    project, _, _ = opened(mentat)
+    writer, began, typed = mentat.models.writer, threading.Event(), threading.Event()
+
+    def read_slowly(prompt, watch, *, keep=False):
+        if prompt[-1].text.endswith("Out of"):
+            began.set()
+            typed.wait()
+            watch.poll()
+        writer.read.append(list(prompt))
+        return True
+
+    writer.read_ahead = read_slowly
+    prefetcher, id = mentat.services.prefetcher, project.rpartition("/")[2]
+    prefetcher.expect(prefetch.Expected(id, None, "Out of"))
+    assert began.wait(30)
+    prefetcher.expect(prefetch.Expected(id, None, then))
+    typed.set()
+    has_read(mentat, lambda prompt: prompt[-1].text == f"Message: {then}")
+    assert any(prompt[-1].text == "Message: Out of" for prompt in writer.read) is is_finished
+
+
+def test_a_reply_does_not_wait_for_many_notes_and_they_are_read_afterwards(mentat, monkeypatch):
+    monkeypatch.setattr(prefetch, "_QUIET_SECONDS", 60)
+    project, writer = mentat.project(), mentat.models.writer
+    writer.pace, first = 0.02, "Note 0: the river rises."
+    for number in range(30):
+        mentat.post(f"{project}/notes", text=f"Note {number}:" + " the river rises." * 50)
+    session = mentat.session(project)
+    assert len(mentat.result(f"{session}/interrogate", text=IDEA)["left_out"]) > 20
+    monkeypatch.setattr(prefetch, "_QUIET_SECONDS", 0.05)
+    mentat.services.prefetcher.wake()
+    has_read(mentat, lambda prompt: first in prompt[0].text)
+    assert mentat.result(f"{session}/interrogate", text="Out of spite.")["left_out"] == []
 
 
 @pytest.mark.parametrize("is_the_first_turn", [True, False])

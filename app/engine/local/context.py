@@ -6,6 +6,7 @@ token, which cannot be wound back, only saved and put back.
 """
 
 import ctypes
+import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
@@ -58,15 +59,20 @@ class Context:
             or llama_cpp.llama_model_is_recurrent(model)
             or llama_cpp.llama_model_n_swa(model)
         )
+        self.uses_flash_attention = on_gpu
+        """On a processor, plain products of matrices are quicker, most of all for a few tokens."""
         self._model, self._window, self._vocabulary_size = model, window, vocabulary_size
         self._thread = ThreadPoolExecutor(1)
         self._stop = False
         self._heartbeat = 0
+        self._timed = 0
+        self.pace = 0.0
+        """Seconds a token, in the latest full batch, or else in the longest so far."""
         self._on_heartbeat = llama_cpp.ggml_abort_callback(self._should_stop)
         self._open(min(room, window))
 
     def _open(self, room: int) -> None:
-        params = _parameters(room, self.cell_type)
+        params = _parameters(room, self.cell_type, self.uses_flash_attention)
         params.abort_callback = self._on_heartbeat
         if not (native := llama_cpp.llama_init_from_model(self._model, params)):
             raise ModelError(f"There is no room for {room:,} tokens: {ggml.cause()}.")
@@ -86,6 +92,7 @@ class Context:
             self.close()
             raise ModelError(f"The model could not run: {error}.") from error
         self.wipe()
+        self._timed, self.pace = 0, 0.0
 
     def make_room(self, length: int) -> None:
         """Grow to hold `length` tokens, keeping what was read. No batch may be running."""
@@ -183,13 +190,16 @@ class Context:
     def _decode(self, runs: Iterable[_Run]) -> list[Logits]:
         llama_cpp.llama_batch_ext_clear(self._batch)
         outputs = [self._add(run) for run in runs]
-        kind = llama_cpp.LLAMA_PROCESS_TYPE_DECODE
+        kind, began = llama_cpp.LLAMA_PROCESS_TYPE_DECODE, time.monotonic()
         if (status := llama_cpp.llama_process(self._native, kind, self._batch)) == _ABORTED:
             return []
         if status:
             raise RuntimeError(ggml.cause())
         rows = (llama_cpp.llama_get_logits_ith(self._native, index) for index in outputs)
-        return [np.ctypeslib.as_array(row, (self._vocabulary_size,)).copy() for row in rows]
+        logits = [np.ctypeslib.as_array(row, (self._vocabulary_size,)).copy() for row in rows]
+        if (count := outputs[-1] + 1) >= self._timed:
+            self._timed, self.pace = count, (time.monotonic() - began) / count
+        return logits
 
     def _add(self, run: _Run) -> int:
         for position, token in enumerate(run.tokens + run.tokens[-1:] * run.padding, run.start):
@@ -231,7 +241,7 @@ class Context:
         return taken == blob.size > 0
 
 
-def _parameters(room: int, cell_type: int) -> llama_cpp.llama_context_params:
+def _parameters(room: int, cell_type: int, flash: bool) -> llama_cpp.llama_context_params:
     params: llama_cpp.llama_context_params = llama_cpp.llama_context_default_params()
     params.n_ctx = room
     params.n_batch = params.n_ubatch = BATCH
@@ -239,9 +249,8 @@ def _parameters(room: int, cell_type: int) -> llama_cpp.llama_context_params:
     params.kv_unified = params.swa_full = params.no_perf = True
     params.n_threads = params.n_threads_batch = fast_cores()
     params.type_k = params.type_v = cell_type
-    if cell_type == ggml.BF16:
-        # Plain products of matrices are then quicker than flash attention. They hold a score for
-        # every pair of tokens, so they are made for fewer tokens at a time.
+    if not flash:
         params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        params.n_ubatch = BATCH // 2
+        # There is then a score in memory for every pair of tokens.
+        params.n_ubatch = BATCH // 4
     return params

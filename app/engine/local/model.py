@@ -27,7 +27,7 @@ from app.engine.local.vocabulary import Vocabulary
 from app.engine.sampling import sampling_for
 from app.engine.shapes import Shape
 
-CELLS_BUDGET = STATES_BUDGET = 500_000_000
+CELLS_BUDGET, STATES_BUDGET = 300_000_000, 700_000_000
 """Bytes of checkpoints in memory. Only a model that cannot rewind has large states to keep."""
 DISK_BUDGET = 2_000_000_000
 WORTH_SAVING = 192
@@ -54,7 +54,7 @@ class Model:
                 raise
             self._placement = Placement(len(needs.layers))
             context = self._load(path, [], repack, watch)
-        self._reader = self._open_cache(context, needs, cache)
+        self._context, self._reader = context, self._open_cache(context, needs, cache)
         self._head_starts = HeadStarts()
 
     def _load(self, path: Path, gpus: Sequence[int], repack: bool, watch: Watch) -> Context:
@@ -83,7 +83,8 @@ class Model:
         checkpoint_files = None
         if cache:
             try:
-                made_by = f"{self._key} {llama_cpp.__version__} {context.cell_type}"
+                cells = f"{context.cell_type} {context.uses_flash_attention}"
+                made_by = f"{self._key} {llama_cpp.__version__} {cells}"
                 checkpoint_files = CheckpointFiles(cache, made_by)
                 for saved_checkpoint in checkpoint_files.find():
                     checkpoints.add(saved_checkpoint)
@@ -155,8 +156,13 @@ class Model:
             rests.append((agreed, whole[agreed:]))
         length = min(agreed for agreed, _ in rests)
         endings = [stem[length:agreed] + rest for agreed, rest in rests]
+        # One tail is read together with the stem, since each batch goes through all the weights.
+        first = stem[:length] + endings[0] if len(endings) == 1 else stem[:length]
         with self._reader.stopping_if_cancelled():
-            self._reader.read(stem[:length], watch, encoded.anchor)
+            if self._reader.unread(first) - len(first[encoded.examples :]) >= WORTH_SAVING:
+                self._reader.read(first[: encoded.examples], watch, encoded.anchor)
+                self._reader.keep(WORTH_SAVING)
+            self._reader.read(first, watch, encoded.anchor)
         done = 0
         while done < len(endings):
             with self._reader.stopping_if_cancelled():
@@ -179,6 +185,9 @@ class Model:
         elif prompt and may_be_finished(prompt[-1].text):
             # The writer may be about to send, so the rest of the prompt is read too.
             self._reader.guess(encoded.tokens)
+
+    def seconds_to_read(self, prompt: Prompt, *, watch: Watch) -> Iterator[float]:
+        yield self._reader.unread(self._encoder.encode(prompt).tokens) * self._context.pace
 
     def forget(self, text: str | None, *, watch: Watch) -> None:
         self._encoder.forget()

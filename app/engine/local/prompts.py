@@ -24,6 +24,8 @@ class Encoded:
     """How many of them stay the same when the last message grows."""
     anchor: int
     """The same for the system message, where sessions and moves part ways. Zero without one."""
+    examples: int
+    """How many come before the last message's own."""
 
 
 class Encoder:
@@ -36,19 +38,19 @@ class Encoder:
     def encode(self, prompt: Prompt) -> Encoded:
         framed = self._joints.frame(prompt)
         tokens: list[int] = []
-        anchor = settled = 0
+        anchor = settled = examples = 0
         for markup, message in framed:
             joint = self._vocabulary.markup(markup)
             if not tokens and self._vocabulary.wants_first:
                 first = (self._vocabulary.first,)
                 joint = joint if joint[:1] == first else first + joint
             tokens += joint
-            text = self._text(message.text)
+            examples, text = len(tokens), self._text(message.text)
             settled = len(tokens) + len(text) - self._unsettled(message.text, text)
             anchor = settled if message.role == "system" else anchor
             tokens += text
         tokens += self._vocabulary.markup(self._joints.before_reply)
-        return Encoded(tuple(tokens), settled, anchor)
+        return Encoded(tuple(tokens), settled, anchor, examples)
 
     def forget(self) -> None:
         self._text.cache_clear()

@@ -69,6 +69,10 @@ class Reader:
         assert self._logits is not None
         return self._logits
 
+    def unread(self, tokens: Tokens) -> int:
+        """How many of them a read would have to go through."""
+        return len(tokens) - max(self._live_reach(tokens), self._furthest(tokens)[0])
+
     @contextmanager
     def stopping_if_cancelled(self) -> Iterator[None]:
         """For a read that nobody is about to take up again, so that it frees the processor."""
@@ -96,7 +100,6 @@ class Reader:
 
     def fork(self, stem: Tokens, tails: Sequence[Tokens], watch: Watch) -> list[Logits]:
         """The logits after `stem` and each of the first few `tails`: at least one."""
-        self.read(stem, watch)
         count = len(tails)
         while (
             count and self._context.forks_that_fit(len(stem), max(map(len, tails[:count]))) < count
@@ -104,6 +107,7 @@ class Reader:
             count -= 1
         if count < 2:
             return [self.read(stem + tails[0], watch)]
+        self.read(stem, watch)
         return self._context.fork(len(stem), tails[:count], watch)
 
     def keep(self, least: int = 1) -> None:
@@ -162,17 +166,21 @@ class Reader:
         """Get as far into `tokens` as is possible unread. Returns how far they were ever read."""
         while True:
             common = shared(self._tokens, tokens)
-            at_end = common == len(self._tokens) and self._logits is not None
-            live = self._reach(common, at_end, len(tokens))
-            reach, best = self._furthest(tokens)
+            live, (reach, best) = self._live_reach(tokens), self._furthest(tokens)
             if best:
                 self._checkpoints.touch(best)
             if not best or reach <= live:
-                if not at_end:
+                if live < len(self._tokens) or self._logits is None:
                     self._cut(live)
             elif not self._restore(best, reach, common, watch):
                 continue
             return max([common, *(agreed for _, agreed in self._checkpoints.matching(tokens))])
+
+    def _live_reach(self, tokens: Tokens) -> int:
+        """Where reading can resume from what is in the context."""
+        common = shared(self._tokens, tokens)
+        at_end = common == len(self._tokens) and self._logits is not None
+        return self._reach(common, at_end, len(tokens))
 
     def _furthest(self, tokens: Tokens) -> tuple[int, Checkpoint | None]:
         options = (

@@ -71,6 +71,11 @@ class LocalWriter:
             return False
         return True
 
+    def seconds_to_read(self, prompt: Prompt, watch: Watch) -> float:
+        estimate = self._model.stream("seconds_to_read", tuple(prompt), watch=watch)
+        [seconds] = self._model_lock.foreground(estimate, watch)
+        return float(seconds)
+
     def forget(self, text: str | None) -> None:
         self._count.cache_clear()
         self._model_lock.interrupt()

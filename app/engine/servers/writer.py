@@ -85,6 +85,10 @@ class ServedWriter:
             return False
         return True
 
+    def seconds_to_read(self, prompt: Prompt, watch: Watch) -> float:
+        """A server does not say what it has cached."""
+        return 0
+
     def forget(self, text: str | None) -> None:
         """What the server itself has cached is out of reach."""
         self._server.forget()

@@ -2,7 +2,12 @@
 
 from app.moves.interrogate.argument import weakest_steps
 from app.moves.interrogate.from_the_book import from_the_book, touched_by
-from app.moves.interrogate.move import interrogate, read_ahead_prompt, standing_prompts
+from app.moves.interrogate.move import (
+    interrogate,
+    read_ahead_prompt,
+    standing_prompts,
+    whole_prompt,
+)
 from app.moves.interrogate.understanding import Expects, understand, understanding_prompt
 
 __all__ = [
@@ -15,4 +20,5 @@ __all__ = [
     "understand",
     "understanding_prompt",
     "weakest_steps",
+    "whole_prompt",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from app.context.layout import Layout, lay_out
+from app.context.layout import Layout, lay_out, lay_out_promptly
 from app.context.project_state import Entry, ProjectState, SessionTurn
 from app.core.errors import Invalid
 from app.core.languages import ENGLISH, language_of
@@ -69,9 +69,8 @@ def interrogate(
         not_yet=stance is Stance.NOT_YET,
         fishes=expects is Expects.PROSE,
     )
-    layout = _layout(
-        _QUESTION if stance is Stance.QUESTION else _ANSWER, project_state, turns, models, cue
-    )
+    ask = _QUESTION if stance is Stance.QUESTION else _ANSWER
+    layout = _layout(ask, project_state, turns, models, watch, cue)
 
     gate = _gate(project_state, turns, session.asked(turns))
     lead_in, form = _wanted(stance, language, partial(is_prose, judge=models.judge, watch=watch))
@@ -105,7 +104,7 @@ def question_about(
     judged = partial(is_prose, judge=models.judge, watch=watch)
     lead_in, form = _wanted(Stance.QUESTION, language_of(text), judged)
     release = Release(_gate(project_state, turns, earlier), form, lambda piece: None)
-    _speak(_layout(_QUESTION, project_state, turns, models), lead_in, release, models, watch)
+    _speak(_layout(_QUESTION, project_state, turns, models, watch), lead_in, release, models, watch)
     return release.text
 
 
@@ -123,10 +122,18 @@ def _speak(layout: Layout, lead_in: Shape, release: Release, models: Models, wat
 
 
 def read_ahead_prompt(
-    project_state: ProjectState, turns: Sequence[SessionTurn], models: Models
+    project_state: ProjectState, turns: Sequence[SessionTurn], models: Models, watch: Watch
 ) -> Prompt:
     """The start of the prompt to come, where the last turn is what has been typed so far."""
-    return _layout(_QUESTION, project_state, turns, models).prompt
+    return _layout(_QUESTION, project_state, turns, models, watch).prompt
+
+
+def whole_prompt(
+    project_state: ProjectState, turns: Sequence[SessionTurn], models: Models
+) -> Prompt:
+    """The same, with all of the notes that fit, however long they take to read."""
+    written = session.as_written(turns)
+    return lay_out(project_state, Move.INTERROGATE, _QUESTION(), written, models.writer).prompt
 
 
 def standing_prompts(models: Models) -> list[Prompt]:
@@ -140,12 +147,14 @@ def _layout(
     project_state: ProjectState,
     turns: Sequence[SessionTurn],
     models: Models,
+    watch: Watch,
     cue: str = "",
 ) -> Layout:
     """The cue comes last, so that all before it can be read while the writer types."""
     *earlier, last = session.as_written(turns)
     cued = replace(last, text=f"{last.text}\n{cue.strip()}") if cue.strip() else last
-    return lay_out(project_state, Move.INTERROGATE, ask(), [*earlier, cued], models.writer)
+    shown = [*earlier, cued]
+    return lay_out_promptly(project_state, Move.INTERROGATE, ask(), shown, models.writer, watch)
 
 
 def _gate(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from app.context.layout import lay_out
+from app.context.layout import lay_out_promptly
 from app.context.project_state import ProjectState, SessionTurn
 from app.core.errors import Invalid
 from app.core.languages import language_of
@@ -38,9 +38,8 @@ def spar(
     if not request.strip() and not ideas:
         raise Invalid("Say what the sparring draft should be of, or throw an idea first.")
     asked = prompt("moves/propose", "sparring-request", ideas=ideas, request=request or "Draft it.")
-    layout = lay_out(
-        project_state, Move.PROPOSE, _ASK(), [SessionTurn(Role.WRITER, asked)], models.writer
-    )
+    turn = SessionTurn(Role.WRITER, asked)
+    layout = lay_out_promptly(project_state, Move.PROPOSE, _ASK(), [turn], models.writer, watch)
     rejected = [span.text for text in project_state.rejected for span in sentences(text)]
     release = Release(Gate(project_state.voice, Move.PROPOSE, said, rejected), SparringDraft(), say)
     speak(

@@ -23,7 +23,7 @@ from app.engine.servers.line_forms import line_forms
 from app.engine.servers.server import estimated_tokens
 from app.engine.shapes import Text
 from app.jobs.model_loader import Loader
-from app.moves.interrogate import read_ahead_prompt
+from app.moves.interrogate import whole_prompt
 from app.moves.propose.outline.planner import _PLAN as PLAN
 from tests import llama_server, twin
 from tests.engine.mock_server import MockServer, chunk, saying
@@ -276,7 +276,7 @@ def test_what_is_typed_and_not_sent_is_read_only_by_a_server_on_this_machine(is_
     monkeypatch.setenv("no_proxy", "*")
     typed = SessionTurn(Role.WRITER, "My sister never forgave")
     with LlamaServer() as server, connected(server) as writer:
-        prompt = read_ahead_prompt(ProjectState(), [typed], Models(writer, ScriptedJudge()))
+        prompt = whole_prompt(ProjectState(), [typed], Models(writer, ScriptedJudge()))
         assert writer.read_ahead(prompt, Watch())
     assert (typed.text in str(server.requests)) is is_here
 

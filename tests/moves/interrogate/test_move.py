@@ -133,7 +133,7 @@ def test_what_is_read_while_the_writer_types_is_how_the_prompt_starts():
     models = objecting_to("swim", replies=[GOOD])
     talk = Talk(models, *entries(SWIM))
     *settled, typed = read_ahead_prompt(
-        talk.project_state, [SessionTurn(Role.WRITER, "Mara can")], models
+        talk.project_state, [SessionTurn(Role.WRITER, "Mara can")], models, Watch()
     )
     talk.say("Mara can swim.")
     *earlier, last = models.writer.prompts[0]
