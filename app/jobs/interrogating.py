@@ -22,10 +22,13 @@ _PROPOSED = "Here is a proposal."
 _NOTHING_TO_PROPOSE = "There is nothing new to propose for that."
 
 
-def start(db: Db, session: Session, text: str, *, as_an_idea: bool = False) -> Job:
-    """Store the writer's turn, and queue the reply to it. An idea is not read as a request."""
+def start(
+    db: Db, session: Session, text: str, *, as_an_idea: bool = False, as_a_question: bool = False
+) -> Job:
+    """Store the writer's turn, and queue the reply to it. If they have said that it is an idea or
+    a question, the model is not asked what it is."""
     turn = sessions.say(db, session, text)
-    request = {"turn_id": turn.id, "as_an_idea": as_an_idea}
+    request = {"turn_id": turn.id, "as_an_idea": as_an_idea, "as_a_question": as_a_question}
     return records.enqueue(db, Move.INTERROGATE, session.project_id, session.id, **request)
 
 
@@ -45,6 +48,8 @@ def task(toolbox: Toolbox, run: Run, models: Models) -> Finish:
         ]
     if run.job.request.get("as_an_idea"):
         return _reply(asked, Expects.QUESTION, run, models)
+    if run.job.request.get("as_a_question"):
+        return _reply(asked, Expects.ANSWER, run, models)
     raised = any((job.result or {}).get("conflicts") for job in earlier[-1:])
     meant = understand(asked.text, models, Silent(run), after_a_conflict=raised)
     if isinstance(meant, Expects):

@@ -118,3 +118,13 @@ def test_a_conclusion_that_was_approved_with_an_edit_is_not_distilled_again(open
     mentat.post(f"/proposals/{proposal['id']}/approve", text=seven)
     assert mentat.result(f"{session}/distill")["proposals"] == []
     assert texts(mentat, f"{project}/intents") == [seven]
+
+
+def test_what_is_put_in_the_box_for_questions_is_answered_whatever_the_model_would_call_it(
+    open_mentat,
+):
+    mentat = open_mentat(editor("Nobody swaps them."))
+    asked = {"text": "Swap what for the letters?", "act": "ask"}
+    session = mentat.client.post(f"{mentat.project()}/box", data=asked).headers["location"]
+    [_, reply] = until(lambda: (turns := mentat.get(f"{session}/turns"))[1:] and turns)
+    assert reply["text"] == "Nobody swaps them."

@@ -54,10 +54,10 @@ def front(id: str, page: Page) -> Response:
 def throw_or_talk(id: str, page: Page, write: Write, text: Field = "", act: Field = "") -> Response:
     def talk(db: Db) -> Session:
         session = sessions.start(db, id)
-        interrogating.start(db, session, text)
+        interrogating.start(db, session, text, as_a_question=act == "ask")
         return session
 
-    if act == "talk":
+    if act in ("talk", "ask"):
         return page.go(f"/sessions/{write(talk).id}")
     write(lambda db: notes.throw(db, text, id))
     return page.stay()

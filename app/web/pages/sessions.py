@@ -125,7 +125,9 @@ def say(id: str, page: Page, write: Write, text: Field = "", act: Field = "") ->
             return proposing.start(db, session, text)
         if act.startswith("tool "):
             return tool.start(db, session, act.removeprefix("tool "), text)
-        return interrogating.start(db, session, text, as_an_idea=act == "question")
+        return interrogating.start(
+            db, session, text, as_an_idea=act == "question", as_a_question=act == "ask"
+        )
 
     job = write(start)
     page.services.prefetcher.expect(Expected(job.project_id or "", id))

@@ -15,6 +15,13 @@ pytestmark = pytest.mark.real
 FIRE = "Mara never learns who set the fire."
 
 
+@pytest.mark.parametrize(
+    "text", ["Where did I first mention the boot?", "Have I said what colour her hair is?"]
+)
+def test_a_question_about_what_the_writer_wrote_is_no_idea(recorded, text):
+    assert understand(text, recorded, Watch()) is Expects.ANSWER
+
+
 def test_an_idea_that_breaks_an_intent_gets_it_quoted_and_one_question(recorded):
     talk = Talk(recorded, *entries(FIRE))
     reply = talk.say("What if Mara finds Tomas's lighter and finally understands he did it?")
