@@ -25,7 +25,7 @@ _MOST_CHARACTERS = 600
 _WORDS = "Words: "
 _NAMES_ADD = 12
 """At most so many words, beyond twice those that are restated."""
-_BORNE_OUT = 0.4
+_BORNE_OUT, _ON_THE_SUBJECT = 0.4, 0.25
 _NEAR = 0.5
 _FOLLOWS = 0.8
 
@@ -84,7 +84,9 @@ def worded(
 
 def _is_borne_out(text: str, words: str, talk: Sequence[str], judge: Judge, watch: Watch) -> bool:
     """The words are put as a fact, since the writer has adopted them. The talk says who "she" is,
-    but may also hold what was taken back."""
+    but may also hold what was taken back. Nonsense can seem entailed, but is near to nothing."""
+    if max(judge.nearness([text], [words, *talk], Silent(watch))[0]) < _ON_THE_SUBJECT:
+        return False
     passages = (" ".join([*before, words.rstrip(".") + "."]) for before in ([], talk[-2:], talk))
     verdicts = (judge.weigh([(one, text)], Silent(watch))[0] for one in passages)
     return any(verdict.supports >= _BORNE_OUT for verdict in verdicts)

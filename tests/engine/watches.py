@@ -1,5 +1,7 @@
 """Watches for the engine's tests."""
 
+from itertools import pairwise
+
 from app.core.errors import Cancelled
 from app.core.watch import Watch
 
@@ -26,5 +28,6 @@ class Recording(Watch):
 
     @property
     def read(self):
-        """How many tokens the call had to read."""
-        return self.steps[-1][0] if self.steps else 0
+        """How many tokens the call had to read. Each stretch of them is counted from zero."""
+        counts = [0, *(done for done, _ in self.steps)]
+        return sum(max(after - before, 0) for before, after in pairwise(counts))

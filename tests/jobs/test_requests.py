@@ -125,6 +125,6 @@ def test_what_is_put_in_the_box_for_questions_is_answered_whatever_the_model_wou
 ):
     mentat = open_mentat(editor("Nobody swaps them."))
     asked = {"text": "Swap what for the letters?", "act": "ask"}
-    session = mentat.client.post(f"{mentat.project()}/box", data=asked).headers["location"]
+    session = mentat.client.post(f"{mentat.project()}/box", data=asked).url.path
     [_, reply] = until(lambda: (turns := mentat.get(f"{session}/turns"))[1:] and turns)
     assert reply["text"] == "Nobody swaps them."

@@ -31,6 +31,12 @@ def test_a_wording_is_not_cut_at_a_full_stop(wording):
     assert texts(locked_in(models, wording)) == [wording]
 
 
+def test_a_wording_that_is_about_nothing_said_is_refused_though_the_judge_finds_it_entailed():
+    models = scripted("Spin suspend debug constants.", judge=ScriptedJudge(lambda *pair: SUPPORTS))
+    with pytest.raises(ModelError, match="more than the writer did"):
+        locked_in(models, IDEA)
+
+
 @pytest.mark.parametrize(
     ("refused", "fault"),
     [
