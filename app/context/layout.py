@@ -22,8 +22,7 @@ _MESSAGE_TOKENS = 12
 _LINE_TOKENS = 6
 """Upper bounds on what a chat template adds to a message, and a number or a dash to a line."""
 _MOST_REPLY_TOKENS = 1024
-_MANY_NOTES, _FEW_NOTES = 4096, 768
-"""Tokens."""
+_LONG_PROMPT_TOKENS, _SMALL_WINDOW = 5120, 2560
 _PATIENCE_SECONDS = 30
 
 
@@ -63,14 +62,17 @@ def lay_out_promptly(
     writer: Writer,
     watch: Watch,
 ) -> Layout:
-    """For a writer who is waiting. Many notes can take a processor minutes to read, so until it
-    has read them they are cut down as they would be for a small window."""
-    whole = lay_out(project_state, move, brief, turns, writer)
-    if sum(map(_Scales(writer).entry, project_state.entries)) <= _MANY_NOTES:
+    """For a writer who is waiting. Many notes or a long session can take a processor minutes to
+    read, so until it has read them they are cut down to a small window."""
+    whole, scales = lay_out(project_state, move, brief, turns, writer), _Scales(writer)
+    if sum(scales.message(one.text) for one in whole.prompt) <= _LONG_PROMPT_TOKENS:
         return whole
     if (wait := writer.seconds_to_read(whole.prompt, watch)) <= _PATIENCE_SECONDS:
         return whole
-    short = lay_out(project_state, move, brief, turns, writer, for_notes=_FEW_NOTES)
+    try:
+        short = lay_out(project_state, move, brief, turns, writer, window=_SMALL_WINDOW)
+    except TooMuch:
+        return whole
     saved = wait - writer.seconds_to_read(short.prompt, watch)
     return short if saved > _PATIENCE_SECONDS else whole
 
@@ -82,20 +84,20 @@ def lay_out(
     turns: Sequence[SessionTurn],
     writer: Writer,
     *,
-    for_notes: int | None = None,
+    window: int | None = None,
 ) -> Layout:
     """The project as the system message, which all moves share; then the brief; then the turns.
 
     A brief is an instruction, which examples may follow. The last turn is the writer's, and is
-    never left out. `for_notes` gives notes and intents less room than the window does.
+    never left out. `window` stands in for the model's own.
     """
-    scales, for_notes = _Scales(writer), for_notes or writer.window
+    scales, window = _Scales(writer), window or writer.window
     frame = prompt(
         "context", "project", title=project_state.title, voice=project_state.voice.guidance(None)
     )
-    outline = _outline(project_state, scales, min(writer.window // 16, for_notes // 4))
-    opening = _opening(project_state.voice.guidance(move), brief, scales)
-    room = writer.window - min(_MOST_REPLY_TOKENS, writer.window // 8)
+    outline = _outline(project_state, scales, window // 16)
+    opening = _opening(project_state.voice.guidance(move), brief, scales, window // 4)
+    room = window - min(_MOST_REPLY_TOKENS, window // 8)
     room -= sum(map(scales.message, (frame, outline, *(one.text for one in opening))))
     costs = [scales.message(entries.with_cited(turn)) for turn in turns]
     spare = room - sum(costs[-1:])
@@ -108,16 +110,15 @@ def lay_out(
     owed = sum(scales.entry(entry) + 2 * _MESSAGE_TOKENS for entry in changed)
     if owed > spare // 4:
         folded = replace(project_state, read=None, withdrawn=())
-        return lay_out(folded, move, brief, turns, writer, for_notes=for_notes)
+        return lay_out(folded, move, brief, turns, writer, window=window)
 
     shown = list(project_state.entries if project_state.read is None else project_state.read)
     dropped = aside = 0
-    if sum(map(scales.entry, shown)) > min(room - sum(costs) - owed, for_notes):
+    if sum(map(scales.entry, shown)) + sum(costs) + owed > room:
         # Room is set aside for the recap of dropped turns, and as much for recalled notes.
-        aside = min(room // 10, spare // 4, for_notes // 3)
+        aside = min(room // 10, spare // 4)
         room -= 2 * aside + owed
-        share = min(room - fitting.session_share(costs, room), for_notes)
-        shown = fitting.fit_entries(shown, scales.entry, share)
+        shown = fitting.fit_entries(shown, scales.entry, room - fitting.session_share(costs, room))
         dropped = fitting.turns_to_drop(costs, room - sum(map(scales.entry, shown)))
     present = {entry.id for entry in (*shown, *changed)}
     left_out = {entry.id: entry for entry in project_state.entries if entry.id not in present}
@@ -136,11 +137,11 @@ def lay_out(
     return Layout(_joined(pieces), missing, dropped)
 
 
-def _opening(guidance: str, brief: Prompt, scales: _Scales) -> list[Message]:
+def _opening(guidance: str, brief: Prompt, scales: _Scales, room: int) -> list[Message]:
     """A small window has no room for all of the examples, and the last ones go."""
     instruction, *rest = brief
     examples, closing = rest[:-1], rest[-1:]
-    while sum(scales.message(one.text) for one in examples) > scales.writer.window // 4:
+    while sum(scales.message(one.text) for one in examples) > room:
         del examples[-2:]
     text = "\n".join(filter(None, [guidance, instruction.text]))
     return [Message("user", text), *examples, *closing]

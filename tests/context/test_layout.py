@@ -78,10 +78,19 @@ def test_many_notes_that_would_take_long_to_read_are_cut_down_until_they_are_rea
     writer.pace = pace
     request = state, Move.INTERROGATE, BRIEF, talk("An idea"), writer
     first = lay_out_promptly(*request, Watch())
-    assert (len(first.left_out) > notes * 0.9) if is_cut else first == lay_out(*request)
+    assert (len(first.left_out) > notes * 0.8) if is_cut else first == lay_out(*request)
     assert all(text in flat(first) for text in (intent.text, "Note 2:", f"Note {notes - 1}:"))
     writer.read_ahead(lay_out(*request).prompt, Watch())
     assert lay_out_promptly(*request, Watch()).left_out == ()
+
+
+def test_a_long_session_that_is_unread_is_cut_down_too_but_a_long_turn_is_not():
+    writer, long = ScriptedWriter(), "the river rises " * 2000
+    writer.pace = 0.02
+    start = ProjectState(), Move.INTERROGATE, BRIEF
+    session = talk(*(note(number).text for number in range(201)))
+    assert lay_out_promptly(*start, session, writer, Watch()).turns_left_out > 150
+    assert long in flat(lay_out_promptly(*start, talk(long), writer, Watch()))
 
 
 def test_changes_to_canon_only_make_the_prompt_grow():

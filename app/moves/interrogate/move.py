@@ -131,7 +131,7 @@ def read_ahead_prompt(
 def whole_prompt(
     project_state: ProjectState, turns: Sequence[SessionTurn], models: Models
 ) -> Prompt:
-    """The same, with all of the notes that fit, however long they take to read."""
+    """The same, with all that fits the window, however long it takes to read."""
     written = session.as_written(turns)
     return lay_out(project_state, Move.INTERROGATE, _QUESTION(), written, models.writer).prompt
 
