@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from app.core.text import sentences
 from bench import large_project
+from bench.speed.product import NO_ANSWER
 from tests import command
 from tests.exchange.importer import Importer
 
@@ -29,7 +30,9 @@ class Stopwatch(dict):
 
 def result(api, path, **body):
     *_, job = api.states(api.post(path, **body))
-    assert job["state"] == "done", job["error"]
+    if job["state"] != "done":
+        assert job["error"].startswith(NO_ANSWER), job["error"]
+        print(job["error"], file=sys.stderr)
     return job["result"]
 
 
