@@ -25,7 +25,12 @@ parser.add_argument(
     type=int,
     nargs="*",
     default=[1000, 6000, 24000],
-    help="sizes of project for the turns; give none for the twin, which cannot reply",
+    help="sizes of project for the turns",
+)
+parser.add_argument(
+    "--as-ideas",
+    action="store_true",
+    help="for the twin, which takes any turn for a request: send each to the API as an idea",
 )
 parser.add_argument("--rounds", type=int, default=3, help="sessions for each size")
 parser.add_argument("--peers", nargs="*", choices=turns.PEERS, default=list(turns.PEERS))
@@ -37,6 +42,6 @@ vocabulary = Vocabulary(load_vocabulary(model))
 text = "\n".join(path.read_text(encoding="utf-8") for path in options.texts)
 source = Source(text, lambda text: len(vocabulary.text(text)))
 for tokens in options.tokens:
-    turns.measure(model, source, tokens, max(1, options.rounds), options.peers)
+    turns.measure(model, source, tokens, max(1, options.rounds), options.peers, options.as_ideas)
 for part in options.parts:
     PARTS[part](model, source)

@@ -98,7 +98,8 @@ class Mentat:
                 job, timing = self._type(session, step.turn, PAUSES_BEFORE_ENTER[step.row])
             else:
                 clock = Clock()
-                started = self.api.post(f"{session}/interrogate", text=step.turn)
+                turn = {"text": step.turn, "as_an_idea": day.as_ideas}
+                started = self.api.post(f"{session}/interrogate", **turn)
                 job, timing = self.follow(started, clock, may_be_noise=True)
             step.reply = job["result"]["text"] if job["state"] == "done" else ""
             step.first_sentence = next(whole_sentences([step.reply]), "")

@@ -36,6 +36,8 @@ class Step:
 class Script:
     notes: list[str]
     steps: list[Step]
+    as_ideas: bool
+    """The model is not asked what a turn is, and none is typed."""
 
 
 @dataclass
@@ -84,10 +86,10 @@ class Source:
         spans = [span.text for span in sentences(self.words(number))]
         return "\n\n".join(" ".join(spans[at : at + 5]) for at in range(0, len(spans), 5))
 
-    def script(self, tokens, rounds):
+    def script(self, tokens, rounds, as_ideas):
         """Each round is a session. A restart and an edit, which cost a peer minutes, come once."""
         notes = [self.note() for _ in range(max(2, tokens // NOTE_TOKENS))]
-        rows = [OPENING, WHOLE, TYPED, REREAD, APPROVED] * rounds
+        rows = [OPENING, WHOLE, *(() if as_ideas else (TYPED, REREAD)), APPROVED] * rounds
         steps = [
             Step(row, self.statement(TURN_WORDS)) for row in (COLD, *rows[1:], RESTARTED, EDITED)
         ]
@@ -96,4 +98,4 @@ class Source:
                 step.change = self.statement(14)
             if step.row == EDITED:
                 step.change = f"{self.statement(8)} {notes[1].split(' ', 8)[-1]}"
-        return Script(notes, steps)
+        return Script(notes, steps, as_ideas)

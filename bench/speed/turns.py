@@ -14,8 +14,8 @@ BINDING_SECONDS = 100
 """The binding reads everything again on every turn. After so long it is asked nothing more."""
 
 
-def measure(model, source, tokens, rounds, peers):
-    day = source.script(tokens, rounds)
+def measure(model, source, tokens, rounds, peers, as_ideas):
+    day = source.script(tokens, rounds, as_ideas)
     ours = Mentat("--model", model)
     contenders = [ours, *(PEERS[name](model, source.count) for name in peers)]
     timings = {contender.name: _time(contender, day) for contender in contenders}
