@@ -53,11 +53,11 @@ class Expected:
         return self.typed.startswith(before.typed) and replace(self, typed=before.typed) == before
 
 
-class _Until(Watch):
-    has_come = False
+class _Cancellable(Watch):
+    is_cancelled = False
 
     def poll(self) -> None:
-        if self.has_come:
+        if self.is_cancelled:
             raise Cancelled
 
 
@@ -91,7 +91,7 @@ class Prefetcher(Watch):
         self._begun: Expected | None = None
         self._done: dict[str, tuple[Writer, Prompt]] = {}
         self._bell, self._typed_at = threading.Event(), 0.0
-        self._until_outdated = _Until()
+        self._typing_watch = _Cancellable()
         self._closing = False
         self._inbox_swept = 0
         self._thread = threading.Thread(target=self._serve, name="read-ahead", daemon=True)
@@ -117,7 +117,7 @@ class Prefetcher(Watch):
             self.expect(replace(expected, typed=text))
 
     def wake(self) -> None:
-        self._until_outdated.has_come = True
+        self._typing_watch.is_cancelled = True
         self._bell.set()
 
     def start_afresh(self) -> None:
@@ -143,7 +143,7 @@ class Prefetcher(Watch):
     def _serve(self) -> None:
         while self._bell.wait():
             self._bell.clear()
-            self._until_outdated = _Until()
+            self._typing_watch = _Cancellable()
             if self._closing:
                 return
             try:
@@ -257,7 +257,7 @@ class Prefetcher(Watch):
         goal = (models.writer, unless_same or prompt)
         if self._done.get(part) == goal:
             return
-        if not models.writer.read_ahead(prompt, self if keep else self._until_outdated, keep=keep):
+        if not models.writer.read_ahead(prompt, self if keep else self._typing_watch, keep=keep):
             raise Cancelled
         self._done[part] = goal
 

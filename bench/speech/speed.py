@@ -44,7 +44,10 @@ def _timed(work: Callable[..., str], *arguments: object) -> tuple[float, str]:
 
 
 def _until(api: Api, job: dict, is_there: Callable[[dict], object]) -> dict:
-    return next(filter(is_there, api.states(job)))
+    for state in api.states(job):
+        if is_there(state):
+            return state
+    raise RuntimeError(state["error"])
 
 
 def _text(api: Api, job: dict) -> str:

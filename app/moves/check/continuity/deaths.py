@@ -43,17 +43,14 @@ class Deaths:
         for bearer, mentions in enumerate(self._bearers):
             for at, name in mentions:
                 self._mentioned[book.scene_of(at).id].append((bearer, at, name))
-        self._revivals: dict[int, list[Revival]] = {}
+        self._asked: set[int] = set()
 
-    def revivals_in(self, scene: Scene) -> Iterator[Revival]:
-        mentioned, acting = self._mentioned[scene.id], set[int]()
-        for bearer, at, name in mentioned:
-            if bearer not in acting and _acts(at, name, self._book):
-                acting.add(bearer)
-                if bearer not in self._revivals:
-                    self._revivals[bearer] = [*self._of(self._bearers[bearer])]
-                extent = self._book.extents[scene.id]
-                yield from (one for one in self._revivals[bearer] if one.at in extent)
+    def new_revivals(self, scene: Scene) -> Iterator[Revival]:
+        """In the whole book, of those who act in the scene and have not been asked about."""
+        for bearer, at, name in self._mentioned[scene.id]:
+            if bearer not in self._asked and _acts(at, name, self._book):
+                self._asked.add(bearer)
+                yield from self._of(self._bearers[bearer])
 
     def _of(self, mentions: Sequence[tuple[int, Name]]) -> Iterator[Revival]:
         book, judge, watch = self._book, self._models.judge, self._watch

@@ -64,7 +64,7 @@ class Continuity:
     def of(self, scene: Scene, watch: Watch) -> Iterator[Contradiction]:
         """Each sentence once, against one thing that it contradicts."""
         apart, passages = len(self._premises), self._book.passages_of(scene)
-        for one in self._deaths.revivals_in(scene):
+        for one in self._deaths.new_revivals(scene):
             self._known[apart + one.at].append((apart + one.death_at, one.odds))
         each = in_parallel(lambda one: list(self._in(one, scene)), passages, self._models.writer)
         for done, found in enumerate(each, 1):
